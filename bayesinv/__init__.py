@@ -1,0 +1,20 @@
+"""The mathematics behind the course: invariant δ-estimates and predictive hypotheses.
+
+The last axis of an array holds the outcomes, and leading axes broadcast. For a coin, outcome 0
+is heads, θ is its probability, and counts are ``(heads, tails)``.
+"""
+
+from bayesinv import phi
+from bayesinv.dirichlet import Dirichlet
+from bayesinv.divergence import delta_average, delta_coordinates, delta_divergence
+from bayesinv.risks import bayes_risk, risk
+
+__all__ = [
+    "Dirichlet",
+    "bayes_risk",
+    "delta_average",
+    "delta_coordinates",
+    "delta_divergence",
+    "phi",
+    "risk",
+]

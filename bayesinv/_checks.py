@@ -1,0 +1,88 @@
+"""Turn arguments into arrays, or say what is wrong with them."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+
+SUM_TOLERANCE = 1e-9
+
+
+def numbers(value: ArrayLike, name: str) -> Floats:
+    """A fresh array of finite floats."""
+    try:
+        given = np.asarray(value)
+        if given.dtype.kind not in "biufO" or value is None:
+            raise TypeError
+        array = given.astype(float)
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError(
+            f"{name} must be a real number or a regular array of them, not {value!r:.60}"
+        ) from None
+    require(np.isfinite(array), array, f"{name} must be finite")
+    return array
+
+
+def require(holds: Any, array: Any, rule: str) -> None:
+    """Raise, naming the first entry that breaks the rule."""
+    if not np.all(holds):
+        raise ValueError(f"{rule}, but got {np.asarray(array)[~np.asarray(holds)].flat[0]:.12g}")
+
+
+def unit_interval(value: ArrayLike, name: str) -> Floats:
+    array = numbers(value, name)
+    require((array >= 0) & (array <= 1), array, f"{name} must lie between 0 and 1")
+    return array
+
+
+def per_outcome(value: ArrayLike, name: str) -> Floats:
+    """Non-negative numbers whose last axis runs over the outcomes."""
+    array = numbers(value, name)
+    if array.ndim == 0 or array.shape[-1] == 0:
+        raise ValueError(f"{name} needs one entry for each outcome; for a coin, [heads, tails]")
+    require(array >= 0, array, f"{name} must not be negative")
+    with np.errstate(over="ignore"):
+        total = array.sum(axis=-1)
+    require(np.isfinite(total), total, f"{name} must have a sum that fits in a float")
+    return array
+
+
+def distribution(value: ArrayLike, name: str) -> Floats:
+    array = per_outcome(value, name)
+    total = array.sum(axis=-1)
+    rule = f"{name} must sum to 1 (divide it by its sum if that is what you mean)"
+    require(abs(total - 1) <= SUM_TOLERANCE, total, rule)
+    return array
+
+
+def counts(value: ArrayLike, name: str = "counts") -> Floats:
+    array = per_outcome(value, name)
+    require(array == np.floor(array), array, f"{name} must be whole numbers, not proportions")
+    return array
+
+
+def whole_number(value: ArrayLike, name: str, least: int) -> int:
+    array = numbers(value, name)
+    if array.ndim:
+        raise ValueError(f"{name} must be a single whole number, not an array")
+    rule = f"{name} must be a whole number, {least} or more"
+    require((array == np.floor(array)) & (array >= least), array, rule)
+    return int(array)
+
+
+def same_outcomes(**arrays: Floats) -> None:
+    sizes = {name: array.shape[-1] for name, array in arrays.items()}
+    if len(set(sizes.values())) > 1:
+        found = " and ".join(f"{name} has {size}" for name, size in sizes.items())
+        raise ValueError(f"the numbers of outcomes must agree, but {found}")
+
+
+def batch_shape(**shapes: tuple[int, ...]) -> tuple[int, ...]:
+    """The shape to which the leading axes of several arguments broadcast."""
+    try:
+        return np.broadcast_shapes(*shapes.values())
+    except ValueError:
+        found = ", ".join(f"{name} {shape}" for name, shape in shapes.items())
+        raise ValueError(f"the leading axes do not broadcast: {found}") from None

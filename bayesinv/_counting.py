@@ -1,0 +1,104 @@
+"""Count vectors: how many there are, all of them in turn, and their log probabilities.
+
+The probabilities are in saddle-point form, and are smooth between whole numbers.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayesinv._checks import Floats
+from bayesinv._gamma import deviance, log_ratio, stirling_error
+
+MOST_VECTORS = 10**7
+MOST_ENTRIES = 10**9
+BLOCK = 2**17  # entries held at a time, so that memory does not grow with the sum
+
+
+def total(array: Floats) -> Floats:
+    """The sum over the outcomes, quick also when there are only two."""
+    return np.asarray(array[..., 0] + array[..., 1] if array.shape[-1] == 2 else array.sum(axis=-1))
+
+
+def too_many_vectors(draws: int, outcomes: int) -> str | None:
+    """Why the count vectors cannot be summed over, or None if they can."""
+    fewer = min(draws, outcomes - 1)
+    terms = np.arange(1, fewer + 1)
+    digits = float(np.log10((float(draws + outcomes - 1 - fewer) + terms) / terms).sum())
+    what = f"{draws:,} draws from {outcomes:,} outcomes give"
+    if digits > 18:
+        return f"{what} about 10^{digits:.0f} count vectors, and the limit is {MOST_VECTORS:,}"
+    vectors = math.comb(draws + outcomes - 1, fewer)
+    if vectors > MOST_VECTORS:
+        return f"{what} {vectors:,} count vectors, and the limit is {MOST_VECTORS:,}"
+    if vectors * outcomes > MOST_ENTRIES:
+        return f"{what} {vectors * outcomes:,} counts in all, and the limit is {MOST_ENTRIES:,}"
+    return None
+
+
+def count_vectors(draws: int, outcomes: int, block: int = BLOCK) -> Iterator[NDArray[np.int64]]:
+    """Every way to share the draws among the outcomes, in blocks of shape (rows, outcomes)."""
+    # fewer[j][d] counts the ways to share fewer than d draws among j + 2 outcomes.
+    fewer = [np.arange(draws + 1)] if outcomes > 2 else []
+    for _ in range(outcomes - 3):
+        fewer.append(np.cumsum(fewer[-1]))
+    fewer = [np.cumsum(table) for table in fewer]
+    size, rows = math.comb(draws + outcomes - 1, outcomes - 1), max(1, block // outcomes)
+    for start in range(0, size, rows):
+        rank = np.arange(start, min(start + rows, size))
+        left = [np.full_like(rank, draws)]  # the draws not yet given to an outcome
+        for table in reversed(fewer):
+            left.append(np.searchsorted(table, rank, side="right") - 1)
+            rank = rank - table[left[-1]]
+        if outcomes > 1:
+            left.append(rank)
+        steps = np.stack([*left, np.zeros_like(rank)], axis=-1)
+        yield steps[:, :-1] - steps[:, 1:]
+
+
+@np.errstate(all="ignore")
+def log_peak(counts: Floats) -> Floats:
+    """The multinomial log probability of the counts at their own proportions."""
+
+    def remainder(x: Floats) -> Floats:
+        return np.where(x > 0, np.log(2 * np.pi * x) / 2 + stirling_error(x), 0.0)
+
+    return remainder(total(counts)) - total(remainder(counts))
+
+
+def log_drop(counts: Floats, p: Floats) -> Floats:
+    """How far the multinomial log probability at p lies below `log_peak`."""
+    return total(deviance(counts, total(counts)[..., None] * p))
+
+
+def log_multinomial(counts: Floats, p: Floats) -> Floats:
+    """ln[C(counts) Π p^counts]."""
+    return log_peak(counts) - log_drop(counts, p)
+
+
+@np.errstate(all="ignore")
+def log_mixture_drop(counts: Floats, alpha: Floats) -> Floats:
+    """How far the Dirichlet-multinomial log probability lies below `log_peak`."""
+
+    def remainder(a: Floats, c: Floats) -> Floats:
+        return log_ratio(a + c, a, c) / 2 - stirling_error(a + c) + stirling_error(a)
+
+    draws, weight = total(counts)[..., None], total(alpha)[..., None]
+    both = alpha + counts
+    data_share, prior_share = draws / (draws + weight), weight / (draws + weight)
+    # The surplus over the pooled mean, formed without subtracting two huge numbers.
+    surplus = counts * prior_share - alpha * data_share
+    terms = (
+        deviance(counts, both * data_share, surplus)
+        + deviance(alpha, both * prior_share, -surplus)
+        + remainder(alpha, counts)
+    )
+    terms = np.where(alpha > 0, terms, np.where(counts > 0, np.inf, 0.0))
+    return total(terms) - remainder(weight, draws)[..., 0]
+
+
+def log_dirichlet_multinomial(counts: Floats, alpha: Floats) -> Floats:
+    """ln[C(counts) B(alpha + counts) / B(alpha)]."""
+    return np.minimum(log_peak(counts) - log_mixture_drop(counts, alpha), 0.0)

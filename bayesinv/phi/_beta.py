@@ -1,0 +1,64 @@
+"""The logarithm of a Beta distribution's mass on an interval, however small it is."""
+
+import numpy as np
+from scipy import special
+
+from bayesinv._checks import Floats
+from bayesinv._counting import log_multinomial
+
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(5)
+
+
+def log_logit_density(alpha: Floats, p: Floats) -> Floats:
+    """ln[θ^a (1−θ)^b / B(a, b)], the density of the log-odds, at p = (θ, 1 − θ)."""
+    a, b = alpha[..., 0], alpha[..., 1]
+    return np.asarray(log_multinomial(alpha, p) + np.log(a) + np.log(b) - np.log(a + b))
+
+
+def _log_far_tail(alpha: Floats, x: float, rest: float) -> Floats:
+    """The lower tail where `betainc` underflows, by the continued fraction DLMF 8.17.22."""
+    a, b = alpha.T
+    fraction = np.ones_like(a)
+    for j in range(12, -1, -1):  # this far out, a dozen levels reach the last digit
+        even = (j + 1) * (b - j - 1) * x / (a + 2 * j + 1) / (a + 2 * j + 2)
+        odd = -(a + j) / (a + 2 * j) * (a + b + j) / (a + 2 * j + 1) * x
+        fraction = 1 + odd / (1 + even / fraction)
+    return np.asarray(log_logit_density(alpha, np.array([x, rest])) - np.log(a) - np.log(fraction))
+
+
+@np.errstate(all="ignore")
+def log_tails(alpha: Floats, x: float) -> tuple[Floats, Floats]:
+    """ln P(θ ≤ x) and ln P(θ ≥ x), for alpha of shape (rows, 2)."""
+    a, b = alpha.T
+    lower = special.betainc(a, b, x)
+    upper = 1 - lower
+    far = lower > 0.99
+    # `betaincc` is many times slower than the mirrored call, which is exact unless x is tiny.
+    mirrored = 1 - (1 - x) == x or x > 0.01
+    upper[far] = (
+        special.betainc(b[far], a[far], 1 - x) if mirrored else special.betaincc(a[far], b[far], x)
+    )
+    logs = np.log(lower), np.log(upper)
+    if 0 < x < 1:
+        if (tiny := lower < 1e-200).any():
+            logs[0][tiny] = _log_far_tail(alpha[tiny], x, 1 - x)
+        if (tiny := upper < 1e-200).any():
+            logs[1][tiny] = _log_far_tail(alpha[tiny, ::-1], 1 - x, x)
+    return logs
+
+
+@np.errstate(all="ignore")
+def log_mass(alpha: Floats, lo: float, hi: float) -> Floats:
+    """ln P(lo ≤ θ ≤ hi), taken from the nearer tail so that 1 is never subtracted from 1."""
+    (below_lo, above_lo), (below_hi, above_hi) = log_tails(alpha, lo), log_tails(alpha, hi)
+    low = below_hi < above_lo
+    large = np.where(low, below_hi, above_lo)
+    gap = np.minimum(np.where(low, below_lo, above_hi) - large, 0.0)
+    mass: Floats = large + np.log(-np.expm1(gap))
+    if hi - lo < 0.02 * min(lo, 1 - hi) and (thin := gap > -0.05).any():
+        # The two tails are nearly equal, and the density nearly flat: integrate it.
+        step = (hi - lo) * (_NODES + 1) / 2
+        p = np.stack([lo + step, (1 - lo) - step], axis=-1)
+        density = log_logit_density(alpha[thin, None], p) - np.log(p).sum(axis=-1)
+        mass[thin] = special.logsumexp(density + np.log(_WEIGHTS / 2), axis=-1) + np.log(hi - lo)
+    return mass

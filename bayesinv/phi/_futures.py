@@ -1,0 +1,93 @@
+"""The futures that a loss sums over: every count vector of the next m observations.
+
+A coin has m + 1 of them, which is too many for a slider when m is large. But every prediction
+is a mixture of binomials, and so is smooth on the scale σ = √(t(m − t)/m). A run of up to 4σ
+counts is therefore summed from 16 nodes, by the Gauss rule for sums, with a relative error near
+1e-13. That takes about 17√m terms in all. A summand with a kink is summed count by count.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import linalg
+
+from bayesinv import _counting
+from bayesinv._checks import Floats
+
+NODES = 16
+SHORT = 512  # up to this m, every count is summed
+
+
+class Futures:
+    """Count vectors of shape (rows, k), and how many counts each row stands for."""
+
+    def __init__(self, counts: Floats, weights: Floats | None = None) -> None:
+        self.counts = counts
+        self.log_weights = np.zeros(len(counts)) if weights is None else np.log(weights)
+
+    @cached_property
+    def log_peak(self) -> Floats:
+        return _counting.log_peak(self.counts)
+
+    @cached_property
+    def log_sequences(self) -> Floats:
+        """The log of the number of sequences that have these counts."""
+        counts, total = self.counts, _counting.total(self.counts)[:, None]
+        with np.errstate(all="ignore"):
+            surprise = np.where(counts > 0, counts * np.log1p((total - counts) / counts), 0.0)
+        return self.log_peak + _counting.total(surprise)
+
+
+def coin(heads: Floats, m: int, weights: Floats | None = None) -> Futures:
+    return Futures(np.stack([heads, m - heads], axis=-1), weights)
+
+
+def every(m: int, outcomes: int) -> Iterator[Futures]:
+    for block in _counting.count_vectors(m, outcomes):
+        yield Futures(block[:, ::-1].astype(float))
+
+
+@lru_cache(maxsize=256)
+def _gauss(length: int) -> tuple[Floats, Floats]:
+    """Nodes and weights that sum polynomials over 0, …, length − 1 (Golub and Welsch, 1969)."""
+    j = np.arange(1.0, NODES)
+    coupling = j / 2 * np.sqrt((length**2 - j**2) / (4 * j**2 - 1))
+    nodes, vectors = linalg.eigh_tridiagonal(np.zeros(NODES), coupling)
+    return nodes + (length - 1) / 2, length * vectors[0] ** 2
+
+
+class Runs:
+    """The counts 0, …, m of a coin, cut into runs of NODES rows each."""
+
+    def __init__(self, m: int) -> None:
+        lengths: list[int] = []
+        start, length = 0, NODES
+        while (room := m + 1 - 2 * start - NODES) >= 2 * length:
+            # Runs twice as long can begin where 4σ reaches their length.
+            reach = 1 - length**2 / m
+            until = m * (1 - np.sqrt(reach)) / 2 if reach > 0 else m
+            repeats = min(room // (2 * length), int((max(until, 128) - start) // length) + 1)
+            lengths += [length] * repeats
+            start, length = start + repeats * length, 2 * length
+        middle = m + 1 - 2 * start
+        pieces = -(-middle // max(lengths[-1], 2 * NODES))
+        centre = [(middle + i) // pieces for i in range(pieces)]
+        self.m, self.lengths = m, np.array(lengths + centre + lengths[::-1])
+        self.starts = np.cumsum(self.lengths) - self.lengths
+        distinct, which = np.unique(self.lengths, return_inverse=True)
+        nodes, weights = np.array([_gauss(int(size)) for size in distinct]).transpose(1, 0, 2)
+        nodes[distinct == NODES], weights[distinct == NODES] = np.arange(NODES), 1.0
+        heads = self.starts[:, None] + nodes[which]
+        self.futures = coin(heads.ravel(), m, weights[which].ravel())
+
+    def count_by_count(self, chosen: NDArray[np.bool_]) -> Iterator[Futures]:
+        """Every count in the chosen runs, in blocks."""
+        starts, lengths = self.starts[chosen], self.lengths[chosen]
+        if not len(starts):
+            return
+        cuts = np.flatnonzero(np.diff(np.cumsum(lengths) // (_counting.BLOCK // 2))) + 1
+        for first, size in zip(np.split(starts, cuts), np.split(lengths, cuts), strict=True):
+            offset = np.repeat(first - (np.cumsum(size) - size), size)
+            yield coin(offset + np.arange(len(offset), dtype=float), self.m)

@@ -1,0 +1,99 @@
+"""The published counts that the chapters use.
+
+They were read from public copies of the tables, and each credit names the publication that its
+copy cites. Of the originals, only Bartoš et al. was consulted.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """What was counted, how often each outcome occurred, and whose work it was."""
+
+    title: str
+    labels: tuple[str, ...]
+    counts: tuple[int, ...]
+    credit: str
+
+    @property
+    def n(self) -> int:
+        """The number of observations."""
+        return sum(self.counts)
+
+    def __str__(self) -> str:
+        pairs = zip(self.labels, self.counts, strict=True)
+        found = "; ".join(f"{label} {count:,}" for label, count in pairs)
+        return f"{self.title}: {found}.\n{self.credit}"
+
+
+def _copied(publication: str) -> str:
+    return f"{publication}. Figures from a public copy of the table."
+
+
+_HEADS = {10: 4, 20: 10, 50: 25, 100: 44, 200: 98, 500: 255, 1000: 502, 5000: 2533, 10000: 5067}
+
+#: Kerrich's first ten tosses, in order.
+KERRICH_OPENING = "TTTHHHTHTT"
+
+#: Kerrich's running totals: from the number of tosses to (heads, tails).
+KERRICH_TOTALS: Mapping[int, tuple[int, int]] = MappingProxyType(
+    {n: (heads, n - heads) for n, heads in _HEADS.items()}
+)
+
+KERRICH = Experiment(
+    "Kerrich and Christensen's coin",
+    ("heads", "tails"),
+    KERRICH_TOTALS[10000],
+    _copied("J. E. Kerrich, An Experimental Introduction to the Theory of Probability (1946)"),
+)
+
+_BARTOS = (
+    "Bartoš, Sarafoglou, Godmann et al., Fair coins tend to land on the same side they started, "
+    "arXiv:2310.04153."
+)
+BARTOS_HEADS = Experiment("Flips by 48 people", ("heads", "tails"), (175_421, 175_336), _BARTOS)
+BARTOS_SAME_SIDE = Experiment(
+    "Flips by 48 people", ("same side", "other side"), (178_079, 172_678), _BARTOS
+)
+
+WELDON = Experiment(
+    "Weldon's dice",
+    ("five or six", "one to four"),
+    (106_602, 209_070),
+    _copied("W. F. R. Weldon (1894), in K. Pearson, Philosophical Magazine 50 (1900)"),
+)
+
+WOLF = Experiment(
+    "Wolf's white die",
+    ("1", "2", "3", "4", "5", "6"),
+    (3246, 3449, 2897, 2841, 3635, 3932),
+    _copied("Rudolf Wolf, through Bulmer, Principles of Statistics (1967)"),
+)
+
+MENDEL = Experiment(
+    "Mendel's peas",
+    ("round yellow", "round green", "wrinkled yellow", "wrinkled green"),
+    (315, 108, 101, 32),
+    _copied("G. Mendel, Versuche über Pflanzen-Hybriden (1866)"),
+)
+
+ARBUTHNOT = Experiment(
+    "London christenings over 82 years",
+    ("boys", "girls"),
+    (484_382, 453_841),
+    _copied("J. Arbuthnot, Philosophical Transactions 27 (1710)"),
+)
+
+OLD_FAITHFUL = Experiment(
+    "Successive eruptions of Old Faithful (long is 3 minutes or more)",
+    ("short then short", "short then long", "long then short", "long then long"),
+    (0, 104, 105, 89),
+    _copied("A. Azzalini and A. W. Bowman, Applied Statistics 39 (1990)"),
+)
+
+_BATTING = _copied("B. Efron and C. Morris, J. American Statistical Association 70 (1975)")
+CLEMENTE = Experiment("Clemente's first 45 at-bats of 1970", ("hit", "no hit"), (18, 27), _BATTING)
+CLEMENTE_LATER = Experiment("The rest of his season", ("hit", "no hit"), (127, 240), _BATTING)

@@ -1,0 +1,89 @@
+"""The triangle of all distributions over three outcomes.
+
+Each corner is certain of one outcome: the first at bottom left, the second at bottom right, the
+third at the top. Call `frame` in an explorer's backdrop, then draw with the other functions.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.contour import QuadContourSet
+from numpy.typing import ArrayLike
+from scipy import special
+
+from bayesinv import _checks
+from bayesinv._checks import Floats
+from bayesinv.teaching import colours
+from bayesinv.teaching._style import label
+
+_CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
+
+
+def xy(p: ArrayLike) -> tuple[Floats, Floats]:
+    """Where distributions of shape (..., 3) lie on the page."""
+    p = _checks.distribution(p, "p")
+    if p.shape[-1] != 3:
+        raise ValueError(f"the triangle shows three outcomes, but p has {p.shape[-1]}")
+    return p @ _CORNERS[:, 0], p @ _CORNERS[:, 1]
+
+
+def frame(ax: Axes, names: Sequence[str] = ("1", "2", "3")) -> None:
+    """Draw the empty triangle, with each corner named and a guide line at every fifth."""
+    ax.set(xlim=(-0.1, 1.1), ylim=(-0.11, 0.97), aspect="equal")
+    ax.set_axis_off()
+    guides = [
+        np.roll([[share, 1 - share, 0], [share, 0, 1 - share]], corner, axis=1) @ _CORNERS
+        for share in (0.2, 0.4, 0.6, 0.8)
+        for corner in range(3)
+    ]
+    ax.add_collection(LineCollection(guides, colors="#E4E4E4", linewidths=0.8, zorder=0))
+    ax.plot(*_CORNERS[[0, 1, 2, 0]].T, color="#555555", linewidth=1.2)
+    for (x, y), name in zip(_CORNERS, names, strict=True):
+        label(ax, x, y, name, offset=(0, 4 if y else -6), va="bottom" if y else "top")
+
+
+def plot(ax: Axes, p: ArrayLike, *args: Any, **style: Any) -> None:
+    """`Axes.plot` for distributions of shape (3,) or (points, 3)."""
+    ax.plot(*xy(p), *args, **style)
+
+
+@cache
+def _mesh(size: int = 71) -> Floats:
+    """A square grid folded onto the triangle, a hair inside its edge, where much is infinite."""
+    steps = np.clip(np.sin(np.linspace(0, np.pi / 2, size)) ** 2, 1e-6, 1 - 1e-6)
+    across, up = np.meshgrid(steps, steps)
+    return np.stack([(1 - up) * (1 - across), (1 - up) * across, up], axis=-1)
+
+
+def contour(
+    ax: Axes,
+    function: Callable[[Floats], ArrayLike],
+    levels: ArrayLike,
+    *,
+    filled: bool = False,
+    **style: Any,
+) -> QuadContourSet:
+    """Draw the level curves of a function that maps distributions (..., 3) to numbers (...)."""
+    draw = ax.contourf if filled else ax.contour
+    return draw(*xy(_mesh()), function(_mesh()), levels=levels, **style)
+
+
+def density(ax: Axes, alpha: ArrayLike, colour: str = colours.POSTERIOR) -> None:
+    """Shade a Dirichlet density: darker where it is higher, and white where it is negligible.
+
+    Each shade spans a factor of two, down from the peak. An alpha below 1 makes the density
+    infinite on an edge; then the darkest shade starts 1% inside that edge.
+    """
+    alpha = _checks.per_outcome(alpha, "alpha")
+    if alpha.shape != (3,) or not alpha.all():
+        raise ValueError("the density on the triangle needs three positive numbers as alpha")
+    log = special.xlogy(alpha - 1, _mesh()).sum(axis=-1)
+    top = log[(_mesh()[..., alpha < 1] >= 0.01).all(axis=-1)].max()
+    halvings = np.clip((top - log) / np.log(2), 0, 50)
+    shades = [(colour, opacity) for opacity in (0.62, 0.46, 0.33, 0.22, 0.13, 0.06)]
+    levels = [-1, 1, 2, 3, 4, 5, 6]
+    ax.contourf(*xy(_mesh()), halvings, levels=levels, colors=shades, zorder=0.5)

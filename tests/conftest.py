@@ -1,0 +1,20 @@
+import functools
+
+import pytest
+from hypothesis import settings
+
+from tools import chapters
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def run_chapter():
+    """Give a chapter after Run All, by its file name without the ending."""
+    return functools.cache(lambda name: chapters.run(chapters.ROOT / "notebooks" / f"{name}.ipynb"))
+
+
+@pytest.fixture(params=[path.stem for path in chapters.CHAPTERS])
+def chapter_name(request):
+    return request.param

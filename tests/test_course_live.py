@@ -1,0 +1,85 @@
+"""Find every explorer and exercise in every chapter, and work it as a student would."""
+
+import re
+
+import pytest
+from matplotlib.text import Text
+
+from tools.chapters import corners, run_cell, spread
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+
+def picture(explorer):
+    return re.search(r'src="([^"]+)"', explorer._view.value)[1]
+
+
+def check_frame(explorer, numbers, where):
+    assert list(numbers) == list(explorer._first.numbers), f"{where}: the caption's names changed"
+    for value in numbers.values():
+        assert len(value) <= 20 and not re.search(r"\bnan\b", value), f"{where}: {value!r}"
+    figure = explorer._canvas.figure
+    page = figure.bbox.padded(1)
+    for panel in explorer._canvas._panels:
+        for text in [*panel.titles, *panel.ax.texts]:
+            if isinstance(text, Text) and text.get_visible() and text.get_text():
+                box = text.get_window_extent()
+                inside = page.contains(box.x0, box.y0) and page.contains(box.x1, box.y1)
+                assert inside or text.get_clip_on(), f"{where}: {text.get_text()!r} is cut off"
+
+
+def test_each_control_changes_its_picture_and_reset_restores_it(run_chapter, chapter_name):
+    chapter = run_chapter(chapter_name)
+    cells = chapter.notebook.cells
+    declared = [i for i, c in enumerate(cells) if c.cell_type == "code" and "@explore(" in c.source]
+    assert declared == list(chapter.explorers), "each explorer needs a cell and a name of its own"
+    for explorer in chapter.explorers.values():
+        frame = explorer._frame()
+        assert frame.image.tobytes() == explorer._first.image.tobytes(), (
+            f"{explorer} depends on a name that a later cell changes"
+        )
+        check_frame(explorer, frame.numbers, explorer)
+        for name, control in explorer._controls.items():
+            first, pictures = explorer._view.value, {picture(explorer)}
+            for value in spread(control._values, 7):
+                explorer._widgets[name].value = value
+                assert explorer._alert.value == "", f"{explorer}, {name}={value}"
+                pictures.add(picture(explorer))
+            assert len(pictures) > 1, f"{explorer}: {name} does nothing"
+            explorer._reset_button.click()
+            assert explorer._view.value == first, f"{explorer}: {name} leaves a trace"
+
+
+def test_every_corner_of_the_controls_draws(run_chapter, chapter_name):
+    for explorer in run_chapter(chapter_name).explorers.values():
+        for values in corners(explorer):
+            check_frame(explorer, explorer._frame(**values).numbers, f"{explorer} at {values}")
+        if explorer._controls:
+            assert explorer._canvas.reusable, f"{explorer}: set scales and ticks in the backdrop"
+
+
+def test_controls_are_labelled_in_words(run_chapter, chapter_name):
+    for explorer in run_chapter(chapter_name).explorers.values():
+        for control in explorer._controls.values():
+            assert re.search("[A-Za-z]{3}", control.label) and len(control.label) <= 26
+
+
+def test_each_solution_passes_and_each_foreseen_mistake_gets_its_hint(run_chapter, chapter_name):
+    chapter = run_chapter(chapter_name)
+    cells = chapter.notebook.cells
+    tags = [cell.metadata.get("tags", []) for cell in cells]
+    exercises = [i for i in range(len(cells)) if "exercise" in tags[i]]
+    assert len(exercises) >= (3 if "01" <= chapter_name < "13" else 0)
+    for i in exercises:
+        assert "check" in tags[i + 1] and "solution" in tags[i + 2]
+        assert cells[i + 2].source.startswith("<details>")
+        names = dict(chapter.names)
+        run_cell(cells[i].source, names)
+        assert run_cell(cells[i + 1].source, names).state == "waiting"
+        run_cell("\n".join(re.findall(r"```python\n(.*?)```", cells[i + 2].source, re.S)), names)
+        verdict = run_cell(cells[i + 1].source, names)
+        assert verdict.state == "right", f"cell {i}: {verdict}"
+        assert verdict.exercise.mistakes, f"cell {i} foresees no mistake"
+        for hint, mistake in verdict.exercise.mistakes.items():
+            marked = verdict.exercise.mark(mistake)
+            assert marked.state == "wrong" and hint in marked.message, f"cell {i}: {marked}"

@@ -5,7 +5,6 @@ third at the top. Call `frame` in an explorer's backdrop, then draw with the oth
 """
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -33,6 +32,8 @@ def xy(p: ArrayLike) -> tuple[Floats, Floats]:
 
 def frame(ax: Axes, names: Sequence[str] = ("1", "2", "3")) -> None:
     """Draw the empty triangle, with each corner named and a guide line at every fifth."""
+    if len(names) != 3:
+        raise ValueError(f"the triangle has three corners, but names has {len(names)} entries")
     ax.set(xlim=(-0.1, 1.1), ylim=(-0.11, 0.97), aspect="equal")
     ax.set_axis_off()
     guides = [
@@ -51,12 +52,29 @@ def plot(ax: Axes, p: ArrayLike, *args: Any, **style: Any) -> None:
     ax.plot(*xy(p), *args, **style)
 
 
-@cache
-def _mesh(size: int = 71) -> Floats:
-    """A square grid folded onto the triangle, a hair inside its edge, where much is infinite."""
-    steps = np.clip(np.sin(np.linspace(0, np.pi / 2, size)) ** 2, 1e-6, 1 - 1e-6)
-    across, up = np.meshgrid(steps, steps)
-    return np.stack([(1 - up) * (1 - across), (1 - up) * across, up], axis=-1)
+def _mesh(across: Sequence[float] = (0, 1), up: Sequence[float] = (0, 1)) -> Floats:
+    """A square grid folded onto the triangle, a hair inside its edge, where much is infinite.
+
+    It covers the given ranges of p₂ / (p₁ + p₂) and of p₃, most finely at their ends.
+    """
+    steps = np.clip(np.sin(np.linspace(0, np.pi / 2, 81)) ** 2, 1e-6, 1 - 1e-6)
+    x, y = np.meshgrid(*(low + (high - low) * steps for low, high in (across, up)))
+    return np.stack([(1 - y) * (1 - x), (1 - y) * x, y], axis=-1)
+
+
+def _bulk(a: float, b: float) -> tuple[float, float]:
+    """A range outside which the density of Beta(a, b) is too low to be shaded."""
+    mean = (a + 1) / (a + b + 2)
+    reach = 6 * np.sqrt(mean * (1 - mean) / (a + b + 3))
+    return max(mean - reach, 0), min(mean + reach, 1)
+
+
+def _peak(alpha: Floats) -> Floats:
+    """The mode of a Dirichlet density, moved just inside any edge on which it is infinite."""
+    inset = np.where(alpha < 1, min(0.01, 0.1 / alpha.sum()), 0)
+    pull = np.maximum(alpha - 1, 0) if alpha.max() > 1 else np.eye(3)[alpha.argmax()]
+    peak: Floats = inset + (1 - inset.sum()) * pull / pull.sum()
+    return peak
 
 
 def contour(
@@ -68,22 +86,32 @@ def contour(
     **style: Any,
 ) -> QuadContourSet:
     """Draw the level curves of a function that maps distributions (..., 3) to numbers (...)."""
+    mesh = _mesh()
+    x, y = xy(mesh)
+    heights = np.asarray(function(mesh), dtype=float)
+    if heights.shape != x.shape:
+        raise ValueError(
+            "function must give one number for each distribution (sum over axis=-1), "
+            f"but it maps the shape {mesh.shape} to {heights.shape}"
+        )
     draw = ax.contourf if filled else ax.contour
-    return draw(*xy(_mesh()), function(_mesh()), levels=levels, **style)
+    return draw(x, y, heights, levels=levels, **style)
 
 
 def density(ax: Axes, alpha: ArrayLike, colour: str = colours.POSTERIOR) -> None:
     """Shade a Dirichlet density: darker where it is higher, and white where it is negligible.
 
-    Each shade spans a factor of two, down from the peak. An alpha below 1 makes the density
-    infinite on an edge; then the darkest shade starts 1% inside that edge.
+    Each of six shades spans a factor of two, down from the peak. An alpha below 1 makes the
+    density infinite on an edge; then the peak is taken 1% inside that edge, or closer if the
+    distribution is narrow.
     """
     alpha = _checks.per_outcome(alpha, "alpha")
     if alpha.shape != (3,) or not alpha.all():
         raise ValueError("the density on the triangle needs three positive numbers as alpha")
-    log = special.xlogy(alpha - 1, _mesh()).sum(axis=-1)
-    top = log[(_mesh()[..., alpha < 1] >= 0.01).all(axis=-1)].max()
-    halvings = np.clip((top - log) / np.log(2), 0, 50)
+    # A narrow posterior would slip between the points of a grid over the whole triangle.
+    mesh = _mesh(_bulk(alpha[1], alpha[0]), _bulk(alpha[2], alpha[0] + alpha[1]))
+    drop = special.xlogy(alpha - 1, _peak(alpha)).sum() - np.log(mesh) @ (alpha - 1)
+    halvings = np.clip(drop / np.log(2), 0, 50)
     shades = [(colour, opacity) for opacity in (0.62, 0.46, 0.33, 0.22, 0.13, 0.06)]
     levels = [-1, 1, 2, 3, 4, 5, 6]
-    ax.contourf(*xy(_mesh()), halvings, levels=levels, colors=shades, zorder=0.5)
+    ax.contourf(*xy(mesh), halvings, levels=levels, colors=shades, antialiased=False, zorder=0.5)

@@ -1,0 +1,105 @@
+import mpmath
+import numpy as np
+import pytest
+from scipy import special, stats
+from scipy.spatial import distance
+
+from bayesinv import delta_divergence
+
+DIAL = [0, 0.25, 0.5, 0.75, 1]
+
+
+@pytest.fixture
+def names(run_chapter):
+    return run_chapter("02-divergence").names
+
+
+@pytest.fixture
+def pairs():
+    return np.random.default_rng(0).dirichlet([1, 1, 1], size=(50, 2))
+
+
+@pytest.mark.parametrize("theta", [0.101, 0.5])
+def test_the_rivals_lead_grows_at_the_rate_of_kl(names, theta):
+    p, q = [theta, 1 - theta], [theta - 0.1, 1.1 - theta]
+    rate, numbers = stats.entropy(p, q), names["contest"]._frame(theta=theta).numbers
+    assert numbers["average gain per toss"] == f"{rate:.4f}"
+    assert numbers["tosses to 1,000 to 1"] == f"about {np.log(1000) / rate:.0f}"
+    assert names["kl"](np.array(p), np.array(q)) == pytest.approx(rate)
+
+
+def test_the_formula_agrees_with_scipy_and_tends_to_kl(names, pairs):
+    divergence = names["divergence"]
+    for p, q in pairs:
+        for delta in (0.25, 0.5, 0.9):
+            want = stats.power_divergence(p, q, lambda_=delta - 1).statistic / 2
+            assert divergence(p, q, delta) == pytest.approx(want)
+            assert divergence(q, p, 1 - delta) == pytest.approx(want)
+        with mpmath.workdps(40):
+            exact = [np.array([*map(mpmath.mpf, x[:2]), 1 - mpmath.fsum(x[:2])]) for x in (p, q)]
+            ends = [float(divergence(*exact, end + mpmath.mpf("1e-15"))) for end in (0, 1)]
+        assert ends == pytest.approx([stats.entropy(q, p), stats.entropy(p, q)])
+
+
+def test_the_heights_of_the_walls(names):
+    def cost(**values):
+        return names["the_dial"]._frame(**values).numbers["D(p, q) at δ"]
+
+    assert cost(delta=1.0, answer=0.0) == cost(delta=0.0, theta=0.0) == "∞"
+    assert cost(delta=0.0, answer=0.0) == f"{np.log(2):.4f}"
+
+
+def test_small_errors_cost_half_of_chi_squared_at_every_delta(pairs):
+    for p, far in pairs:
+        q = p + 1e-8 * (far - p)
+        want = stats.chisquare(q, p).statistic / 2
+        np.testing.assert_allclose(delta_divergence(p, q, DIAL), want, rtol=1e-5)
+
+
+def test_the_middle_is_twice_a_squared_distance_and_no_metric(names):
+    roots = zip(np.sqrt(names["starts"]), np.sqrt(names["ends"]), strict=True)
+    want = [2 * distance.sqeuclidean(p, q) for p, q in roots]
+    assert names["by_package"] == pytest.approx(want)
+    assert want[0] > want[1] + want[2]
+
+
+def test_five_tickets_reverse_squared_error_and_leave_the_divergence(names):
+    frames = [names["splitting"]._frame(r=r, step=s).numbers for r in (4, 5) for s in (1, -1)]
+    assert [frame["squared error prefers"] for frame in frames] == ["B", "B", "A", "A"]
+    a, b = (
+        stats.power_divergence(names["truth"], q, lambda_=-0.5).statistic / 2
+        for q in names["forecasts"].values()
+    )
+    assert {frame["D: A, B"] for frame in frames} == {f"{a:.4f}, {b:.4f}"}
+
+
+def test_splitting_leaves_every_f_divergence(names, pairs):
+    def jensen_shannon(p, q):
+        return special.rel_entr([p, q], (p + q) / 2).sum()
+
+    for p, q in pairs:
+        for measure in (jensen_shannon, distance.cityblock, stats.entropy):
+            pieces = names["split"](p, 7), names["split"](q, 7)
+            assert measure(*pieces) == pytest.approx(measure(p, q))
+
+
+def test_merging_lowers_the_divergence_unless_the_shares_agree(names, pairs):
+    merge, truth = names["merge"], names["truth"]
+    for p, q in pairs:
+        assert all(delta_divergence(merge(p), merge(q), DIAL) < delta_divergence(p, q, DIAL))
+    even = names["forecast"](0.5)
+    merged = delta_divergence(merge(truth), merge(even), DIAL)
+    assert merged == pytest.approx(delta_divergence(truth, even, DIAL))
+    before, after = 2 * 0.1**2 + 0.2**2, 2 * 0.2**2
+    numbers = names["merging"]._frame(snow=0.5).numbers
+    assert numbers["squared error, merging"] == f"{before:.4f} → {after:.4f}"
+
+
+def test_the_rule_for_two_tosses(pairs):
+    delta = np.array(DIAL)
+    for p, q in pairs:
+        one, two = (
+            delta_divergence(p, q, delta),
+            delta_divergence(np.kron(p, p), np.kron(q, q), delta),
+        )
+        assert two == pytest.approx(2 * one - delta * (1 - delta) * one**2)

@@ -1,0 +1,93 @@
+from fractions import Fraction
+
+import mpmath
+import numpy as np
+import pytest
+from scipy import integrate, optimize, special, stats
+
+
+@pytest.fixture
+def names(run_chapter):
+    return run_chapter("03-delta-coordinates").names
+
+
+def cost(theta, q, delta):
+    p, q = np.array([theta, 1 - theta]), np.array([q, 1 - q])
+    if delta in (0, 1):
+        return special.rel_entr(*((p, q) if delta else (q, p))).sum()
+    return (1 - p**delta @ q ** (1 - delta)) / (delta * (1 - delta))
+
+
+def expected_cost(q, delta, a=1, b=4):
+    def weighted(theta):
+        return theta ** (a - 1) * (1 - theta) ** (b - 1) * cost(theta, q, delta)
+
+    return integrate.quad(weighted, 0, 1)[0] / special.beta(a, b)
+
+
+def floor(valley):
+    return optimize.minimize_scalar(valley, bounds=(0.01, 0.99), options={"xatol": 1e-9})
+
+
+def test_the_search_finds_the_exact_answers_along_either_ruler(names):
+    exact = {1: 1 / 5, 0.5: 16**2 / (16**2 + 35**2), 0: 1 / (1 + np.exp(11 / 6))}
+    for delta, q in exact.items():
+        assert names["search"](delta) == pytest.approx(q)
+        assert names["search"](delta, special.expit, (-5, 5)) == pytest.approx(q)
+
+
+@pytest.mark.parametrize("alpha", [(1, 4), (4, 2), (2.5, 7)])
+@pytest.mark.parametrize("delta", [0.25, 0.5, 1])
+def test_the_gamma_formula_is_the_floor_of_the_valley(names, alpha, delta):
+    want = floor(lambda q: expected_cost(q, delta, *alpha)).x
+    assert names["estimate"](np.array(alpha), delta)[0] == pytest.approx(want)
+
+
+@pytest.mark.parametrize(("delta", "q"), [(1.0, 0.2), (0.0, 0.138)])
+def test_the_valley_is_level_at_chapter_ones_answers(names, delta, q):
+    numbers = names["valley"]._frame(q=q, delta=delta, shown=True).numbers
+    assert numbers == {
+        "expected divergence": f"{expected_cost(q, delta):.5f}",
+        "slope": "0.00",
+        "floor at q": f"{floor(lambda x: expected_cost(x, delta)).x:.3f}",
+    }
+
+
+def test_the_coins_lie_on_a_line_a_circle_and_the_logarithm(names):
+    shifted, coins = names["shifted"], names["tenths"]
+    assert shifted(coins, 1).sum(axis=1) == pytest.approx(-1)
+    assert np.hypot(*(shifted(coins, 0.5) + 2).T) == pytest.approx(2)
+    for delta in (0, 0.05, 0.5):
+        assert shifted(coins, delta) == pytest.approx(special.boxcox(coins, delta))
+
+
+@pytest.mark.parametrize("delta", [0.0, 0.25, 1.0])
+def test_the_chord_gives_the_least_average_cost(names, delta):
+    best = floor(lambda q: (cost(0.1, q, delta) + cost(0.8, q, delta)) / 2)
+    numbers = names["chord"]._frame(delta=delta).numbers
+    assert numbers["estimate q"] == f"{best.x:.3f}"
+    if delta == 0:
+        assert numbers["total"] == f"{np.exp(-best.fun):.3f}"
+
+
+def test_both_learning_rules_are_exact(names):
+    tosses = "".join(np.random.default_rng(0).choice(["H", "T"], 40))
+    for n, (q, u) in enumerate(zip(*names["learn"](tosses), strict=True)):
+        heads = tosses[:n].count("H")
+        assert q == Fraction(heads + 1, n + 2)
+        want = mpmath.digamma(1 + heads) - mpmath.digamma(1 + n - heads)
+        assert float(u) == pytest.approx(float(want))
+
+
+def test_the_printed_step_misses_the_zero_estimate(names):
+    right, printed = (special.expit(float(names["learn"]("H", late)[1][-1])) for late in (0, 1))
+    assert right == pytest.approx(floor(lambda q: expected_cost(q, 0, 2, 1)).x)
+    assert (round(right, 4), round(printed, 4)) == (0.7311, 0.6225)
+    numbers = names["toss_by_toss"]._frame(n=3, late=1).numbers
+    assert numbers["q at δ = 0"] == f"{stats.logistic.cdf(-1 / 2 - 1 / 3 - 1 / 4):.3f}"
+
+
+@pytest.mark.parametrize("delta", [0, 1])
+def test_both_orders_give_the_average_of_the_floors(names, delta):
+    floors = [floor(lambda q, h=h: expected_cost(q, delta, 1 + h, 4 - h)).fun for h in range(4)]
+    assert names["both_orders"](delta) == pytest.approx([np.mean(floors)] * 2)

@@ -4,14 +4,19 @@ A hypothesis is a set of values of θ. Its loss is the distance between what it 
 next m observations and what the whole posterior predicts.
 """
 
+from bayesinv.phi._asymptotics import large_m_overlap
 from bayesinv.phi._choice import Identification, identify, switch
+from bayesinv.phi._classical import composite_map, composite_ml, description_length, imap
 from bayesinv.phi._distances import DISTANCES, FDivergence
+from bayesinv.phi._fisher import fisher_information, intrinsic_size, jeffreys_prior
 from bayesinv.phi._hypotheses import Everything, Hypothesis, Interval, Intervals, Point, Points
 from bayesinv.phi._losses import loss, predictive
 from bayesinv.phi._search import best_interval, best_point
+from bayesinv.phi._sets import Ellipsoid, best_ellipsoid, best_level_set, ellipsoid_radius
 
 __all__ = [
     "DISTANCES",
+    "Ellipsoid",
     "Everything",
     "FDivergence",
     "Hypothesis",
@@ -20,9 +25,20 @@ __all__ = [
     "Intervals",
     "Point",
     "Points",
+    "best_ellipsoid",
     "best_interval",
+    "best_level_set",
     "best_point",
+    "composite_map",
+    "composite_ml",
+    "description_length",
+    "ellipsoid_radius",
+    "fisher_information",
     "identify",
+    "imap",
+    "intrinsic_size",
+    "jeffreys_prior",
+    "large_m_overlap",
     "loss",
     "predictive",
     "switch",

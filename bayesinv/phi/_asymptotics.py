@@ -1,0 +1,132 @@
+"""The Hellinger loss for a long future (Hutter, Theorems 6 and 7)."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayesinv import _checks
+from bayesinv._checks import Floats
+from bayesinv._counting import log_multinomial
+from bayesinv.dirichlet import Dirichlet
+from bayesinv.phi._beta import log_mass
+from bayesinv.phi._hypotheses import Hypothesis, Interval, Intervals, Point, Points, _vector
+from bayesinv.phi._problem import Problem, check_hypothesis
+
+_Pieces = Sequence[tuple[float, float]]
+
+
+def large_m_overlap(
+    hypothesis: Hypothesis,
+    counts: ArrayLike,
+    m: ArrayLike,
+    *,
+    prior: Dirichlet | None = None,
+    tilde: bool = False,
+) -> Any:
+    """The leading term, for large m, of the overlap ``1 − loss / 2`` under Hellinger's distance.
+
+    With k outcomes, let ``c = (8π/m)^((k − 1)/2)`` and ``w(θ) = p(θ|D) / √det I(θ)``. Then::
+
+                  with tilde                                       without
+        a point   c w(θ)                                           √(c w(θ))
+        a set     ∫_Θ p(θ|D) √(c p(θ) / (P[Θ] √det I(θ))) dθ       ∫_Θ √(p(θ|D) p(θ) / P[Θ]) dθ
+
+    The first is Hutter's Theorem 6. Below it is Theorem 7, for any prior and not only Jeffreys'.
+    `Points` adds up its points, each times the root of its weight. A point on the edge is
+    refused, since the theorem fails there. m is a whole number or an array of them, with no upper
+    limit. If m is not far above the number of observations, the result can exceed 1.
+
+    >>> from bayesinv import phi
+    >>> round(phi.large_m_overlap(phi.Point(0.6), [7, 3], 10_000, tilde=True), 4)
+    0.0581
+    >>> round(1 - phi.loss(phi.Point(0.6), [7, 3], 10_000, tilde=True) / 2, 4)
+    0.058
+    """
+    problem, horizons = Problem(counts, "hellinger", prior, tilde), _checks.numbers(m, "m")
+    check_hypothesis(hypothesis, problem.outcomes)
+    whole = (horizons == np.floor(horizons)) & (horizons >= 1)
+    _checks.require(whole, horizons, "m must be a whole number, 1 or more")
+    require_density(problem.alpha, "prior + counts")
+    log_cell = (problem.outcomes - 1) / 2 * np.log(8 * np.pi / horizons)
+    with np.errstate(all="ignore"):
+        if points := atoms(hypothesis):
+            power = 1.0 if tilde else 0.5
+            log = power * log_cell + _log_points(points, problem.alpha, power)
+        else:
+            log = (0.5 if tilde else 0.0) * log_cell + _log_set(pieces(hypothesis), problem)
+        overlap = np.exp(log)
+    return overlap if horizons.ndim else float(overlap)
+
+
+def _log_points(points: dict[tuple[float, ...], float], alpha: Floats, power: float) -> float:
+    thetas, weights = np.array(list(points)), np.array(list(points.values()))
+    if not thetas.all():
+        raise ValueError("Theorem 6 fails on the edge, where a chance is 0: use loss instead")
+    log_w = _log_density(alpha, thetas) + np.log(thetas).sum(axis=-1) / 2
+    return float(np.logaddexp.reduce(power * log_w + np.log(weights) / 2))
+
+
+def _log_set(inside: _Pieces, problem: Problem) -> float:
+    prior, alpha = problem.prior, problem.alpha
+    beta = prior + set_powers(problem)
+    if (beta <= 0).any():
+        raise ValueError(
+            "Theorem 7 needs a prior above 1/6 for an outcome never seen, or its integral "
+            "diverges at the edge: use loss, or a stronger prior"
+        )
+    # The integrand is a multiple of the Dirichlet(beta) density, so one value of θ fixes it.
+    theta = np.maximum(beta / beta.sum(), np.finfo(float).tiny)
+    log = _log_density(alpha, theta)
+    log = log + np.log(theta).sum() / 4 if problem.tilde else log / 2
+    scale = log + _log_density(prior, theta) / 2 - _log_density(beta, theta)
+    return float(scale + log_probability(beta, inside) - log_probability(prior, inside) / 2)
+
+
+def set_powers(problem: Problem) -> Floats:
+    """The u for which a set's overlap is ``∝ ∫_Θ Π θ^u p(θ) dθ / √P[Θ]``."""
+    require_density(problem.prior, "prior")
+    return problem.counts + (problem.prior - 0.5) / 2 if problem.tilde else problem.counts / 2
+
+
+def require_density(alpha: Floats, name: str) -> None:
+    if not alpha.all():
+        raise ValueError(f"this needs a density for θ, so every entry of {name} must be above 0")
+    if not ((alpha >= 1e-100).all() and alpha.sum() <= 1e12):
+        raise ValueError(f"{name} must have entries of 1e-100 or more, and a sum of 1e12 or less")
+
+
+def atoms(hypothesis: Hypothesis) -> dict[tuple[float, ...], float]:
+    """The distinct probability vectors of a finite set, with their weights; else nothing."""
+    if isinstance(hypothesis, Point):
+        hypothesis = Points([hypothesis.theta])
+    elif isinstance(hypothesis, Interval) and hypothesis.lo == hypothesis.hi:
+        hypothesis = Points([hypothesis.lo])
+    found: dict[tuple[float, ...], float] = {}
+    if isinstance(hypothesis, Points):
+        for theta, weight in zip(hypothesis.thetas, hypothesis.weights, strict=True):
+            if weight:
+                vector = tuple(_vector(theta))
+                found[vector] = found.get(vector, 0.0) + weight
+    return found
+
+
+def pieces(hypothesis: Hypothesis) -> _Pieces:
+    """The intervals of a set with some width. The whole of [0, 1] stands for `Everything`."""
+    if isinstance(hypothesis, Interval):
+        return [(hypothesis.lo, hypothesis.hi)]
+    return hypothesis.pieces if isinstance(hypothesis, Intervals) else [(0.0, 1.0)]
+
+
+def log_probability(alpha: Floats, inside: _Pieces) -> float:
+    if list(inside) == [(0, 1)]:
+        return 0.0
+    masses = [log_mass(alpha, np.zeros((1, 2)), lo, hi)[0] for lo, hi in inside]
+    return float(np.logaddexp.reduce([-np.inf, *masses]))
+
+
+def _log_density(alpha: Floats, theta: Floats) -> Floats:
+    """The Dirichlet density, in a form that keeps its digits when alpha is large."""
+    log = log_multinomial(alpha, theta) + np.log(alpha).sum() - np.log(alpha.sum())
+    return np.asarray(log - np.log(theta).sum(axis=-1))

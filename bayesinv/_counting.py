@@ -92,7 +92,7 @@ def log_mixture_drop(counts: Floats, alpha: Floats) -> Floats:
     surplus = counts * prior_share - alpha * data_share
     terms = (
         deviance(counts, both * data_share, surplus)
-        + deviance(alpha, both * prior_share, -surplus)
+        + deviance(alpha, np.maximum(both * prior_share, 5e-324), -surplus)
         + remainder(alpha, counts)
     )
     terms = np.where(alpha > 0, terms, np.where(counts > 0, np.inf, 0.0))

@@ -78,14 +78,16 @@ def gamma_shift(x: Floats, delta: Floats | float) -> Floats:
     x, delta = np.broadcast_arrays(x, delta)
     small = x < _LARGE
     result = np.asarray(polynomial.polyval(1 / (x + _LARGE * small), coefficients, tensor=False))
-    if small.any():
+    flat, places = result.reshape(-1), np.flatnonzero(small)
+    for start in range(0, len(places), 4096):  # in blocks, since each entry needs 16 rungs
         # Γ(x + 1) = x Γ(x) brings the series down from x + 16, a rung at a time.
-        rungs, d = x[small][:, None] + np.arange(_LARGE), delta[small][:, None]
+        block = places[start : start + 4096]
+        rungs, d = x.flat[block][:, None] + np.arange(_LARGE), delta.flat[block][:, None]
         whole = _log_slope(rungs, 1.0)
         from_zero = (_log_slope(rungs, d) - whole) / (1 - d)
         from_one = (whole - _log_slope(rungs + 1, d - 1)) / d
-        result[small] -= np.where(d <= 0.5, from_zero, from_one).sum(axis=-1)
-    return np.maximum(result, -np.finfo(float).max)
+        flat[block] -= np.where(d <= 0.5, from_zero, from_one).sum(axis=-1)
+    return np.maximum(flat.reshape(x.shape), -np.finfo(float).max)
 
 
 @np.errstate(all="ignore")

@@ -56,7 +56,8 @@ def identify(
     scores = [horizon.score(hypothesis) for hypothesis in candidates]
     least = min(scores)
     best = tuple(h for h, score in zip(candidates, scores, strict=True) if not least.beats(score))
-    return Identification(tuple(score.value for score in scores), best, least.log == np.inf)
+    infinite = least.log == least.value == np.inf
+    return Identification(tuple(score.value for score in scores), best, infinite)
 
 
 def switch(
@@ -69,11 +70,12 @@ def switch(
     tilde: bool = False,
     up_to: int | None = None,
 ) -> int | None:
-    """The horizon m from which the second hypothesis beats the first. A tie is not a win.
+    """The first horizon m at which the second hypothesis beats the first. A tie is not a win.
 
     None means that it does not by m = `up_to`, which unless given is the largest m that `loss`
-    allows. The search doubles m until the second wins, and then bisects. So it finds the first
-    change of lead, but can miss a lead that lasts for less than a doubling of m.
+    allows. The search doubles m until the second wins, and then bisects, so it can miss a lead
+    that lasts for less than a doubling of m. Usually the second wins from there on; with the
+    absolute and squared distances the lead can change hands again.
 
     >>> from bayesinv import phi
     >>> phi.switch(phi.Point(0.5), phi.Everything(), [10, 10])

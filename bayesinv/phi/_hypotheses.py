@@ -110,8 +110,8 @@ def _restricted(futures: Futures, prior: Floats, pieces: Iterable[tuple[float, f
     """The prior's prediction, times the posterior mass of the set over its prior mass."""
     if not prior.all():
         raise ValueError("an interval restricts the prior, so every entry of prior must be above 0")
-    alphas = np.vstack([prior, prior + futures.counts])
-    mass = np.logaddexp.reduce([log_mass(alphas, lo, hi) for lo, hi in pieces])
+    seen = np.vstack([np.zeros(2), futures.counts])
+    mass = np.logaddexp.reduce([log_mass(prior, seen, lo, hi) for lo, hi in pieces])
     if not mass[0] > -1e7:  # beyond this, the rounding of two huge logarithms swamps their ratio
         raise ValueError(
             "the prior gives this interval a mass below exp(−10⁷): use a weaker prior, "

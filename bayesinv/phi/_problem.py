@@ -12,7 +12,8 @@ from bayesinv import _checks, _counting
 from bayesinv._checks import Floats
 from bayesinv.dirichlet import Dirichlet, _prior_alpha
 from bayesinv.phi import _futures
-from bayesinv.phi._benchmark import Benchmark, close_log_ratio, f_loss_tilde
+from bayesinv.phi._averages import f_loss_tilde
+from bayesinv.phi._benchmark import Benchmark, close_log_ratio
 from bayesinv.phi._distances import DISTANCES, FDivergence, log_sum
 from bayesinv.phi._futures import Futures
 from bayesinv.phi._hypotheses import Everything, Hypothesis, Point
@@ -21,21 +22,21 @@ LONGEST = 10**6
 
 
 class Score(NamedTuple):
-    """A loss as its logarithm, which neither underflows nor overflows, with its rounding error."""
+    """A loss, ranked by a logarithm, which neither underflows nor overflows.
+
+    That is the log of the loss itself, or, where the loss rounds to its ceiling of 2, of
+    1/overlap, which rises with it. `log_error` is the log of the rounding error in that number.
+    """
 
     log: float
     log_error: float
-
-    @property
-    def value(self) -> float:
-        with np.errstate(over="ignore"):
-            return float(np.exp(self.log))
+    value: float
 
     def beats(self, other: "Score") -> bool:
         """Whether it is lower by more than rounding can explain."""
         if other.log == np.inf:
             return self.log < np.inf
-        return bool(np.logaddexp.reduce([*self, other.log_error]) < other.log)
+        return bool(np.logaddexp.reduce([self.log, self.log_error, other.log_error]) < other.log)
 
 
 def prior_alpha(prior: Dirichlet | None, outcomes: int) -> Floats:
@@ -164,17 +165,21 @@ class Horizon:
     def score(self, hypothesis: Hypothesis) -> Score:
         distance = self.problem.distance
         if isinstance(distance, FDivergence):
-            log = np.log(max(self._f_loss(distance, hypothesis), 0.0))
-            return Score(float(log), self._log_error(log, 0.0))
+            value = max(self._f_loss(distance, hypothesis), 0.0)
+            return Score(float(np.log(value)), self._log_error(np.log(value), 0.0), value)
         log, scale = -np.inf, -np.inf
         for benchmark, lp, skip in self._blocks(hypothesis):
             terms = benchmark.log_terms(lp, self._close_ratio(hypothesis, benchmark.futures))
-            log = np.logaddexp(log, log_sum(np.where(skip < 0, -np.inf, terms)))
+            log = float(np.logaddexp(log, log_sum(np.where(skip < 0, -np.inf, terms))))
             if distance == "squared":
                 scale = max(scale, (2 * benchmark.lq - benchmark.futures.log_sequences).max())
-        if distance in ("absolute", "hellinger"):
-            log = min(log, np.log(2))
-        return Score(float(log), self._log_error(log, scale if distance == "squared" else 0.0))
+        value = float(np.exp(log))
+        if distance in ("absolute", "hellinger") and value > 2 - 1e-6:
+            value = min(value, 2.0)
+            if distance == "hellinger" or not self.problem.tilde:
+                parts = [b.log_overlap(lp + skip) for b, lp, skip in self._blocks(hypothesis)]
+                log = -float(log_sum(np.array(parts)))
+        return Score(float(log), self._log_error(log, scale if distance == "squared" else 0), value)
 
     def _log_error(self, log: float, scale: float) -> float:
         """What a relative error ε in each probability can do to a loss of this size."""

@@ -70,13 +70,14 @@ def best_interval(
     if horizon.m > 1:  # one toss feels only an interval's mean, so width gains nothing
         candidates += _intervals(horizon)
     # Rounded, so that mirror images, whose widths differ in the last digits, go by their lo.
-    return _first_of_best(horizon, sorted(candidates, key=lambda h: (round(h.hi - h.lo, 5), h.lo)))
+    candidates.sort(key=lambda h: (h.hi > h.lo, round(h.hi - h.lo, 5), h.lo))
+    return _first_of_best(horizon, candidates)
 
 
 def _first_of_best(horizon: Horizon, candidates: list[_H]) -> _H:
     scores = [horizon.score(candidate) for candidate in candidates]
     least = min(scores)
-    if least.log == np.inf:
+    if least.log == least.value == np.inf:
         raise ValueError("every loss is infinite here, so none is best: lower m or change distance")
     return next(h for h, score in zip(candidates, scores, strict=True) if not least.beats(score))
 

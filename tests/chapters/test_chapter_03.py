@@ -91,3 +91,11 @@ def test_the_printed_step_misses_the_zero_estimate(names):
 def test_both_orders_give_the_average_of_the_floors(names, delta):
     floors = [floor(lambda q, h=h: expected_cost(q, delta, 1 + h, 4 - h)).fun for h in range(4)]
     assert names["both_orders"](delta) == pytest.approx([np.mean(floors)] * 2)
+
+
+def test_the_logarithm_gives_small_chances_more_room(names):
+    lengths = [
+        np.hypot(np.log(b / a), np.log((1 - b) / (1 - a))) for a, b in [(0.1, 0.2), (0.4, 0.5)]
+    ]
+    assert [f"{length:.3f}" for length in lengths] == ["0.703", "0.288"]
+    assert list(names["bending"]._frame(delta=0.0).numbers.values()) == ["0.703", "0.288"]

@@ -72,3 +72,24 @@ def test_the_exact_penalty_meets_the_number_of_cells(names):
 def test_the_tosses_quoted_in_the_solution(names):
     for pair, m in [((0.5, 0.55), 552), ((0.01, 0.06), 64)]:
         assert round(np.log(0.5) / np.log(names["bump"](*names["ruler"](pair), 1))) == m
+
+
+def test_the_error_inside_the_range_falls_as_one_over_m(names):
+    errors = [1 - names["ratio"](0.6, [7, 3], m) for m in (100, 1000, 10_000)]
+    assert errors == pytest.approx([0.100660, 0.010995, 0.001107], abs=1e-6)
+
+
+def test_the_overlap_of_a_die_is_exact_and_meets_theorem_6(names):
+    prior, futures = Dirichlet([0.5] * 3), names["futures"]
+    for theta, (truth, claim) in names["die_curves"].items():
+        loss = phi.loss(phi.Point(theta), [5, 3, 2], [20, 200], prior=prior, tilde=True)
+        assert truth[[0, futures.index(200)]] == pytest.approx(1 - loss / 2, rel=2e-4)
+        assert truth[-1] == pytest.approx(claim[-1], rel=0.01)
+
+
+def test_the_drawn_cell_of_a_die_holds_the_probability_that_theorem_6_claims(names):
+    for theta, (_, claim) in names["die_curves"].items():
+        x, y = names["cell_rim"](theta, names["futures"][0])
+        on_page = abs(x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2
+        held = on_page / (np.sqrt(3) / 2) * stats.dirichlet.pdf(theta, [5.5, 3.5, 2.5])
+        assert held == pytest.approx(claim[0], rel=1e-3)

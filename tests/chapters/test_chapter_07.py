@@ -3,7 +3,7 @@
 import mpmath
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 from bayesinv import phi
 
@@ -114,3 +114,20 @@ def test_the_dips_of_the_absolute_loss(names):
         )
     walk = [phi.loss(phi.Point(x), [7, 3], 40, distance="absolute") for x in (0.7, 0.6977, 0.69)]
     assert walk[0] > walk[1] < walk[2]
+
+
+def test_the_two_mirrored_best_points(names):
+    theta, t = np.linspace(0, 0.5, 5001)[:, None], np.arange(11)
+    ways = special.comb(10, t)
+    bayes = special.beta(2 + t, 12 - t) / special.beta(2, 2)
+    lowest = theta[((theta**t * (1 - theta) ** (10 - t) - bayes) ** 2 @ ways).argmin(), 0]
+    assert min(names["lopsided"], 1 - names["lopsided"]) == pytest.approx(lowest, abs=1e-4)
+
+
+def test_chi_square_is_infinite_for_both_messages_but_not_for_every_point():
+    losses = [
+        phi.loss(message, [4, 6], 5, distance="chi2", tilde=True)
+        for message in (FAIR, VAGUE, phi.Point(0))
+    ]
+    no_heads = special.beta(5, 2) / special.beta(5, 7) - 1  # ⟨1 / (1 − θ)⁵⟩ − 1
+    assert losses == pytest.approx([np.inf, np.inf, no_heads])

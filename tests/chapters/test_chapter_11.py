@@ -5,7 +5,7 @@ from itertools import pairwise, product
 import mpmath
 import numpy as np
 import pytest
-from scipy import integrate, optimize, special, stats
+from scipy import optimize, special, stats
 
 GEYSER, PATTERNLESS = (0, 104, 105, 89), (5, 5, 5, 5)
 
@@ -163,14 +163,6 @@ def test_the_threshold_solves_the_stated_inequality(names, n):
         return (1 / (n + 1) + 1 / n + z2 * n / (n + 1) ** 2) * n**2 / (n + 1) - np.log(n + 1)
 
     assert names["threshold"](n) == pytest.approx(optimize.brentq(lead, 0, 25))
-
-
-def test_only_the_squared_loss_feels_the_ruler(names):
-    plain, bent = names["ruler_losses"](lambda y: y), names["ruler_losses"](np.exp)
-    assert [plain[0], bent[0]] == pytest.approx([names["normal_losses"](10, 0.3, 1)[0]] * 2)
-    none, full = stats.lognorm(1), stats.lognorm(np.sqrt(12 / 11), scale=np.exp(3 / 11))
-    want = integrate.quad(lambda y: (none.pdf(y) - full.pdf(y)) ** 2, 0, np.inf)[0]
-    assert bent[1] == pytest.approx(want) and bent[1] > 1.4 * plain[1]
 
 
 def test_a_thin_strip_in_log_odds_gives_the_other_verdict(names):

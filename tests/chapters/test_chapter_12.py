@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from scipy import integrate, optimize, stats
+from scipy import integrate, optimize, special, stats
 
 from bayesinv import Dirichlet, phi
 
@@ -88,3 +88,21 @@ def test_the_turning_point_scales_with_the_window(names):
 def test_the_unavoidable_part_is_the_mutual_information(names):
     luck = integrate.quad(lambda x: 4 * (1 - x) ** 3 * stats.binom.entropy(5, x), 0, 1)[0]
     assert names["unavoidable"] == pytest.approx(stats.betabinom.entropy(5, 1, 4) - luck, abs=1e-7)
+
+
+def test_under_log_loss_a_very_long_future_needs_a_wider_interval(names):
+    m, belief = 10_000, stats.beta(19, 28)
+    t = np.arange(m + 1)
+    bayes = stats.betabinom.pmf(t, m, 19, 28)
+
+    def loss(lo, hi):
+        each = stats.binom.logpmf(t, m, lo + (hi - lo) * (np.arange(600)[:, None] + 0.5) / 600)
+        return bayes @ (np.log(bayes) - special.logsumexp(each, axis=0) + np.log(600))
+
+    narrow, wide = (
+        loss(*(belief.mean() + reach * belief.std() * np.array([-1, 1]))) for reach in (3**0.5, 3)
+    )
+    vague = bayes @ np.log(bayes * (m + 1))
+    got = [float(x) for x in names["log_losses"][-1][1:]]
+    assert got == pytest.approx([narrow, wide, vague], abs=2e-3)
+    assert narrow > vague > wide

@@ -5,6 +5,7 @@ is heads, θ is its probability, and counts are ``(heads, tails)``.
 """
 
 from bayesinv import phi
+from bayesinv.data import read_counts
 from bayesinv.dirichlet import Dirichlet
 from bayesinv.divergence import delta_average, delta_coordinates, delta_divergence
 from bayesinv.risks import bayes_risk, risk
@@ -16,5 +17,6 @@ __all__ = [
     "delta_coordinates",
     "delta_divergence",
     "phi",
+    "read_counts",
     "risk",
 ]

@@ -1,4 +1,4 @@
-"""Published experiments, each with its credit."""
+"""Published experiments, each with its credit, and the reader for your own data."""
 
 from bayesinv.data._experiments import (
     ARBUTHNOT,
@@ -15,6 +15,8 @@ from bayesinv.data._experiments import (
     WOLF,
     Experiment,
 )
+from bayesinv.data._labels import Reading
+from bayesinv.data._reader import read_counts
 
 __all__ = [
     "ARBUTHNOT",
@@ -30,4 +32,6 @@ __all__ = [
     "WELDON",
     "WOLF",
     "Experiment",
+    "Reading",
+    "read_counts",
 ]

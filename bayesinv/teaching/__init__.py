@@ -3,6 +3,7 @@
 from bayesinv.teaching import colours, simplex
 from bayesinv.teaching._checker import check
 from bayesinv.teaching._controls import Button, Choice, LogSlider, Slider, Steps
+from bayesinv.teaching._databox import DataBox
 from bayesinv.teaching._explorer import explore
 from bayesinv.teaching._style import label, log_axis
 from bayesinv.teaching._text import table
@@ -10,6 +11,7 @@ from bayesinv.teaching._text import table
 __all__ = [
     "Button",
     "Choice",
+    "DataBox",
     "LogSlider",
     "Slider",
     "Steps",

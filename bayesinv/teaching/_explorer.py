@@ -3,6 +3,7 @@
 import base64
 import inspect
 import io
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from importlib.resources import files
@@ -19,6 +20,17 @@ from bayesinv.teaching._text import as_html, caption, readable
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 _CSS = files(__package__).joinpath("explorer.css").read_text(encoding="utf-8")
+
+
+def live_box(children: list[Any]) -> Any:
+    """A column of widgets that, while it is live, hides the stills that follow it in its cell."""
+    style = ipywidgets.HTML(f"<style>{_CSS}</style>", layout={"display": "none"})
+    return ipywidgets.VBox([*children, style]).add_class("bayesinv-live")
+
+
+def show_widget(widget: Any, instead: str) -> None:
+    """Display the widget, with words for a reader who has no kernel."""
+    display({WIDGET_VIEW: widget._repr_mimebundle_()[WIDGET_VIEW], "text/plain": instead}, raw=True)
 
 
 class Frame(NamedTuple):
@@ -48,7 +60,10 @@ class Explorer:
     def _frame(self, **values: Any) -> Frame:
         """The picture and its numbers, with each control not named at its first value."""
         first = {name: control.value for name, control in self._controls.items()}
-        image, numbers = self._canvas.paint(first | values)
+        with warnings.catch_warnings():
+            # A student's labels may be in a script that the font lacks.
+            warnings.filterwarnings("ignore", r"Glyph \d+|Matplotlib currently does not support")
+            image, numbers = self._canvas.paint(first | values)
         if not isinstance(numbers, Mapping | None):
             raise ValueError('an explorer returns its caption as a dict, such as {"mean": 0.5}')
         return Frame(image, {str(name): readable(x) for name, x in (numbers or {}).items()})
@@ -59,8 +74,7 @@ class Explorer:
         The still is what a reader sees without a kernel, and its text is what nbval compares.
         """
         if self._controls:
-            view = self._assemble()._repr_mimebundle_()[WIDGET_VIEW]
-            display({WIDGET_VIEW: view, "text/plain": "Run this cell for the controls."}, raw=True)
+            show_widget(self._assemble(), "Run this cell for the controls.")
         numbers = self._first.numbers
         display(
             {"image/png": self._first.png(effort=6), "text/plain": self._alt},
@@ -79,10 +93,8 @@ class Explorer:
         self._reset_button.on_click(self._reset)
         self._view = ipywidgets.HTML(self._html(self._first)).add_class("bayesinv-view")
         self._alert = ipywidgets.HTML().add_class("bayesinv-alert")
-        style = ipywidgets.HTML(f"<style>{_CSS}</style>", layout={"display": "none"})
         bar = ipywidgets.HBox([*self._widgets.values(), self._reset_button])
-        children = [bar.add_class("bayesinv-controls"), self._alert, self._view, style]
-        return ipywidgets.VBox(children).add_class("bayesinv-live")
+        return live_box([bar.add_class("bayesinv-controls"), self._alert, self._view])
 
     def _html(self, frame: Frame) -> str:
         return (
@@ -91,16 +103,23 @@ class Explorer:
             f'src="data:image/png;base64,{frame.png(effort=1)}">{caption(frame.numbers)}'
         )
 
-    def _update(self, _: object = None) -> None:
-        if self._paused:
-            return
+    def _values(self) -> dict[str, Any]:
         # A slider's arithmetic in the browser can deliver 0.30000000000000004.
-        values = {
+        return {
             name: round(w.value, 12) if isinstance(w, ipywidgets.FloatSlider) else w.value
             for name, w in self._widgets.items()
         }
+
+    def _redraw(self) -> None:
+        """Draw anew, backdrop included, with the controls where they are."""
+        self._canvas.forget()
+        self._update()
+
+    def _update(self, _: object = None) -> None:
+        if self._paused:
+            return
         try:
-            self._view.value = self._html(self._frame(**values))
+            self._view.value = self._html(self._frame(**self._values()))
         except Exception as error:  # Jupyter would hide it in a log and leave the old picture up
             message = as_html(f"This picture is out of date. {type(error).__name__}: {error}")
             self._alert.value = (

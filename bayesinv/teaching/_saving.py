@@ -1,0 +1,50 @@
+"""Save a table and pictures without overwriting anything, and offer them for download."""
+
+import base64
+import csv
+import io
+import itertools
+import os
+from collections.abc import Mapping, Sequence
+from html import escape
+from pathlib import Path
+
+from PIL import Image
+
+from bayesinv.teaching._text import as_html
+
+
+def save(rows: Sequence[Sequence[object]], pictures: Mapping[str, Image.Image]) -> str:
+    """Write the files to the working folder, and return HTML with a link to each."""
+    contents = {".csv": ("text/csv", _as_csv(rows))}
+    for name, image in pictures.items():
+        buffer = io.BytesIO()
+        image.save(buffer, "png")
+        contents[f"-{name}.png"] = "image/png", buffer.getvalue()
+    stems = (f"my-data-{number}" for number in itertools.count(1))
+    stem = next(s for s in stems if not any(os.path.lexists(s + end) for end in contents))
+    try:
+        for end, (_, data) in contents.items():
+            with open(stem + end, "xb") as file:
+                file.write(data)
+        outcome = f"Saved in {Path.cwd()}."
+    except OSError as error:
+        outcome = f"Could not write to this folder ({error.strerror})."
+    # The links hold the files themselves, since on Binder the folder goes with the session.
+    links = [
+        f'<a download="{escape(stem + end)}" style="text-decoration:underline" '
+        f'href="data:{kind};base64,{base64.b64encode(data).decode()}">{escape(stem + end)}</a>'
+        for end, (kind, data) in contents.items()
+    ]
+    return f"{as_html(outcome)} Download: {', '.join(links)}"
+
+
+def _as_csv(rows: Sequence[Sequence[object]]) -> bytes:
+    def inert(cell: object) -> object:
+        """A spreadsheet would run =1+1 as a formula; after an apostrophe it stays text."""
+        runs = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
+        return f"'{cell}" if runs else cell
+
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(inert, row) for row in rows)
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel misreads δ

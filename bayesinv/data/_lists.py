@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayesinv.data import _cells, _headings
-from bayesinv.data._cells import COIN, family, key, quote, some
+from bayesinv.data._cells import COIN, MISSING, family, key, quote, some
 from bayesinv.data._labels import Reading, pair_of, tally
 from bayesinv.data._layout import counts_up
 from bayesinv.data._observations import look_like_observations, observe
@@ -108,6 +108,14 @@ def read_cells(
         if role == "count" or (declared and not observed and not set(sample) <= set(declared)):
             kind = "counts"
         elif totals or not (observed or (role in ("outcome", "repeat") and small)):
+            for cell in (cell for cell in sample if family(cell) != "number"):
+                place = f"{sheet.unit} {lines[cells.index(cell)]}"
+                _cells.refuse_error(cell, place)
+                if key(cell) not in MISSING:
+                    raise ValueError(
+                        f"{quote(cell)} on {place} is not a number, as the rest are. Mend it, or "
+                        "if it is a real outcome, say kind='observations' and list outcomes=."
+                    )
             raise ValueError(
                 f"The numbers from {start} ({some(sample)}) are ambiguous: they could be "
                 "observations, such as rolls of a die, or counts of outcomes. Say which, with "

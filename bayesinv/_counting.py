@@ -22,6 +22,12 @@ def total(array: Floats) -> Floats:
     return np.asarray(array[..., 0] + array[..., 1] if array.shape[-1] == 2 else array.sum(axis=-1))
 
 
+def _draws(counts: Floats) -> Floats:
+    """The total of each count vector, as one number if all agree, so that it is worked on once."""
+    draws = total(counts)
+    return np.asarray(draws.flat[0]) if draws.size and (draws == draws.flat[0]).all() else draws
+
+
 def too_many_vectors(draws: int, outcomes: int) -> str | None:
     """Why the count vectors cannot be summed over, or None if they can."""
     fewer = min(draws, outcomes - 1)
@@ -65,12 +71,12 @@ def log_peak(counts: Floats) -> Floats:
     def remainder(x: Floats) -> Floats:
         return np.where(x > 0, np.log(2 * np.pi * x) / 2 + stirling_error(x), 0.0)
 
-    return remainder(total(counts)) - total(remainder(counts))
+    return remainder(_draws(counts)) - total(remainder(counts))
 
 
 def log_drop(counts: Floats, p: Floats) -> Floats:
     """How far the multinomial log probability at p lies below `log_peak`."""
-    return total(deviance(counts, total(counts)[..., None] * p))
+    return total(deviance(counts, _draws(counts)[..., None] * p))
 
 
 def log_multinomial(counts: Floats, p: Floats) -> Floats:
@@ -85,7 +91,7 @@ def log_mixture_drop(counts: Floats, alpha: Floats) -> Floats:
     def remainder(a: Floats, c: Floats) -> Floats:
         return log_ratio(a + c, a, c) / 2 - stirling_error(a + c) + stirling_error(a)
 
-    draws, weight = total(counts)[..., None], total(alpha)[..., None]
+    draws, weight = _draws(counts)[..., None], total(alpha)[..., None]
     both = alpha + counts
     data_share, prior_share = draws / (draws + weight), weight / (draws + weight)
     # The surplus over the pooled mean, formed without subtracting two huge numbers.

@@ -4,6 +4,7 @@ A difference of two `gammaln` values loses a digit for every factor of ten in it
 Each function here is such a difference, with the leading terms of Stirling's series taken out.
 """
 
+from collections.abc import Sequence
 from math import comb
 
 import numpy as np
@@ -15,6 +16,7 @@ from bayesinv._checks import Floats
 _LARGE = 16  # from here on, the series below are good to the last digit
 _BERNOULLI = special.bernoulli(14)
 _STIRLING = [_BERNOULLI[n] / (n * (n - 1)) for n in range(2, 14, 2)]
+_ODD = [1 / n for n in range(3, 19, 2)]
 
 
 def _shift_series() -> Floats:
@@ -30,6 +32,15 @@ def _shift_series() -> Floats:
 _SHIFT = _shift_series()
 
 
+def _horner(x: Floats, coefficients: Sequence[float]) -> Floats:
+    """A polynomial, in place: on a long sum, allocating arrays costs more than the arithmetic."""
+    result = np.full_like(x, coefficients[-1], dtype=float)
+    for coefficient in coefficients[-2::-1]:
+        result *= x
+        result += coefficient
+    return result
+
+
 def log_ratio(x: Floats, y: Floats, difference: Floats | None = None) -> Floats:
     """ln(x / y). Pass x − y if you know it better than the subtraction would."""
     with np.errstate(all="ignore"):
@@ -41,7 +52,7 @@ def log_ratio(x: Floats, y: Floats, difference: Floats | None = None) -> Floats:
 def stirling_error(x: Floats) -> Floats:
     """ln Γ(x) − (x − ½) ln x + x − ½ ln 2π, for x > 0."""
     x = np.asarray(x)
-    result = np.asarray(polynomial.polyval(1 / (x * x), _STIRLING) / x)
+    result = np.asarray(_horner(1 / (x * x), _STIRLING) / x)
     small = x[x < _LARGE]
     stirling = (small + 0.5) * np.log(small) - small + np.log(2 * np.pi) / 2
     result[x < _LARGE] = special.gammaln(small + 1) - stirling
@@ -54,9 +65,8 @@ def deviance(x: Floats, mean: Floats, difference: Floats | None = None) -> Float
     difference = x - mean if difference is None else difference
     v = difference / (x + mean)
     # Near x = mean the plain form subtracts two equal numbers; this is its series in v.
-    near = v * (difference + 2 * x * v * v * polynomial.polyval(v * v, 1 / np.arange(3, 19, 2)))
-    ratio = x / mean
-    log = np.log(ratio)
+    near = v * (difference + 2 * x * (square := v * v) * _horner(square, _ODD))
+    log = np.log(x / mean)
     if not np.isfinite(log).all():
         log = np.where(np.isfinite(log), log, np.log(x) - np.log(mean))
     return np.where(abs(v) < 0.1, near, np.where(x > 0, x * log - difference, mean))

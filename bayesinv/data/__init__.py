@@ -1,4 +1,10 @@
-"""Published experiments, each with its credit, and the reader for your own data."""
+"""Published experiments, each with its credit, and the reader for your own data.
+
+Each of these is an `Experiment`; print one to see its counts and its credit: `ARBUTHNOT`,
+`BARTOS_HEADS`, `BARTOS_SAME_SIDE`, `CLEMENTE`, `CLEMENTE_LATER`, `KERRICH`, `MENDEL`,
+`OLD_FAITHFUL`, `WELDON` and `WOLF`. `KERRICH_OPENING` is Kerrich's first ten tosses, and
+`KERRICH_TOTALS` maps a number of tosses to his running (heads, tails).
+"""
 
 from bayesinv.data._experiments import (
     ARBUTHNOT,

@@ -4,6 +4,7 @@ A hypothesis is a set of values of θ. Its loss is the distance between what it 
 next m observations and what the whole posterior predicts.
 """
 
+from bayesinv.phi import moments
 from bayesinv.phi._asymptotics import large_m_overlap
 from bayesinv.phi._choice import Identification, identify, switch
 from bayesinv.phi._classical import composite_map, composite_ml, description_length, imap
@@ -40,6 +41,7 @@ __all__ = [
     "jeffreys_prior",
     "large_m_overlap",
     "loss",
+    "moments",
     "predictive",
     "switch",
 ]

@@ -24,7 +24,7 @@ class Futures:
     """Count vectors of shape (rows, k), and how many counts each row stands for."""
 
     def __init__(self, counts: Floats, weights: Floats | None = None) -> None:
-        self.counts = counts
+        self.counts = np.asfortranarray(counts)  # NumPy is slow along a short, contiguous axis
         self.log_weights = np.zeros(len(counts)) if weights is None else np.log(weights)
 
     @cached_property

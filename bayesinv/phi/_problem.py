@@ -221,13 +221,14 @@ class Horizon:
 
     @np.errstate(all="ignore")
     def log_losses(self, thetas: Floats) -> Floats:
-        """The log loss of many points of a coin at once."""
+        """The log loss of many points of a coin at once: a little less exact than `score`."""
         problem, kept = self.problem, self._kept
         kinked = problem.distance == "absolute" and self._runs
         if kinked or not kept or isinstance(problem.distance, FDivergence):
             return np.array([self.score(Point(theta)).log for theta in thetas])
-        t, logs = kept.futures.counts, []
-        for part in np.array_split(thetas, 1 + len(thetas) * len(t) // _counting.BLOCK):
-            p = np.stack([part, 1 - part], axis=-1)[:, None]
-            logs.append(log_sum(kept.log_terms(kept.futures.log_peak - _counting.log_drop(t, p))))
+        futures, logs = kept.futures, []
+        for part in np.array_split(thetas, 1 + len(thetas) * len(kept.lq) // _counting.BLOCK):
+            log_p = np.maximum(np.stack([np.log(part), np.log1p(-part)], axis=-1), -1e200)
+            lp = futures.log_sequences + log_p @ futures.counts.T
+            logs.append(log_sum(kept.log_terms(np.where(lp < -1e100, -np.inf, lp))))
         return np.concatenate(logs)

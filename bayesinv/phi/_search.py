@@ -104,7 +104,8 @@ def _coin(horizon: Horizon) -> list[Point]:
     mean = _mean_and_sd(problem.alpha)[0]
     if problem.distance == "reverse_kl" or (m == 1 and not problem.tilde):
         return [Point(mean)]  # Laplace's rule, exactly
-    thetas = _grid(problem.alpha, 24, 40)
+    jagged = problem.distance == "absolute" or isinstance(problem.distance, FDivergence)
+    thetas = _grid(problem.alpha, 24, 40) if jagged else _grid(problem.alpha, 16, 25)
     if problem.distance == "squared":
         # All heads and all tails can dominate, in dips of width 1/m where θ^m matches them.
         logs = Dirichlet(problem.alpha).log_evidence(m * np.eye(2))[:, None] + np.arange(-8, 9) / 2
@@ -112,7 +113,6 @@ def _coin(horizon: Horizon) -> list[Point]:
         thetas = np.unique(np.concatenate([thetas, np.exp(heads), -np.expm1(tails)]))
     logs = horizon.log_losses(thetas)
     # A jagged loss has a dip at many of its kinks, so close in on the lowest stretch first.
-    jagged = problem.distance == "absolute" or isinstance(problem.distance, FDivergence)
     for _ in range(7 if jagged and not problem.tilde else 0):
         low = np.argsort(logs, kind="stable")[:32]
         cells = np.unique(np.clip([low - 1, low], 0, len(thetas) - 2))
@@ -124,18 +124,22 @@ def _coin(horizon: Horizon) -> list[Point]:
     floors = []
     for i in dips[np.argsort(logs[dips], kind="stable")][: 6 if jagged else 3]:
         low_end, high_end = thetas[max(i - 1, 0)], thetas[min(i + 1, len(thetas) - 1)]
-        floors.append(_polish(horizon, thetas[i], logs[i], low_end, high_end))
+        floors.append(_polish(horizon, thetas[i], low_end, high_end))
     return [Point(theta) for theta in sorted(floors)]
 
 
-def _polish(horizon: Horizon, theta: float, log: float, low: float, high: float) -> float:
+def _objective(horizon: Horizon, hypothesis: Hypothesis | None) -> float:
+    return min(max(horizon.score(hypothesis).log, -_HUGE), _HUGE) if hypothesis else _HUGE
+
+
+def _polish(horizon: Horizon, theta: float, low: float, high: float) -> float:
     def objective(step: float) -> float:
-        return float(np.clip(horizon.log_losses(np.clip([theta + step], 0, 1))[0], -_HUGE, _HUGE))
+        return _objective(horizon, Point(min(max(theta + step, 0), 1)))
 
     # Searching the step, not θ, lifts the optimiser's floor of 1e-8 × θ.
-    bounds, options = (low - theta, high - theta), {"xatol": 1e-8 * (high - low)}
+    bounds, options = (low - theta, high - theta), {"xatol": 1e-6 * (high - low)}
     found = optimize.minimize_scalar(objective, bounds=bounds, method="bounded", options=options)
-    return float(np.clip(theta + found.x, 0, 1)) if found.fun < log else theta
+    return float(np.clip(theta + found.x, 0, 1)) if found.fun < objective(0) else theta
 
 
 def _descend(
@@ -144,8 +148,7 @@ def _descend(
     """Run Nelder and Mead's method from the best few starts."""
 
     def objective(x: Floats) -> float:
-        hypothesis = make(x)
-        return float(np.clip(horizon.score(hypothesis).log, -_HUGE, _HUGE)) if hypothesis else _HUGE
+        return _objective(horizon, make(x))
 
     found = []
     for start in sorted(starts, key=objective)[:3]:

@@ -32,7 +32,7 @@ def _check_range(label: str, low: float, high: float, value: float) -> None:
 
 
 def _slider(kind: Any, label: str, colour: str | None, **settings: Any) -> Any:
-    style = {"handle_color": colour, "description_width": "initial"}
+    style = {"handle_color": colour or "#546E7A", "description_width": "initial"}
     return kind(description=label, style=style, **settings).add_class("bayesinv-slider")
 
 

@@ -146,6 +146,8 @@ class DataBox:
 
     def _read(self, _: object = None) -> None:
         origin = f"the file {self._file[0]}" if self._file else "the text"
+        if len(self._file[1] if self._file else self._text.value) > 10**6:  # takes seconds
+            self._message.value = f'<div role="status">Reading {as_html(origin)}…</div>'
         before = self.reading.labels, self.reading.counts
         try:
             self.reading = self._attempt()

@@ -1,0 +1,1 @@
+"""Builds the course as a static site: ``python -m docs.book``."""

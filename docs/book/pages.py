@@ -1,0 +1,78 @@
+"""Turn a chapter into a Markdown page."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from docs.book import frames
+from tools import chapters
+
+NOTICE = (
+    "> **You are reading the book.** Each picture keeps its main slider, which works here with no "
+    "server. To move the other controls, run the code or have an exercise marked, open the "
+    "notebooks with `bayesinv lab`."
+)
+
+
+def name(stem: str) -> str:
+    return "index" if stem.startswith("00") else stem
+
+
+def relink(text: str) -> str:
+    """Point links to notebooks at their pages, and JupyterLab's anchors at MyST's."""
+
+    def page(link: re.Match[str]) -> str:
+        anchor = re.sub(r"[^\w#-]", "", link[2] or "").lower()
+        return f"]({name(link[1]) + '.md' if link[1] else ''}{anchor})"
+
+    return re.sub(r"\]\((?:(?:\.\./notebooks/)?([\w-]+)\.ipynb|(?=#))(#[^)]*)?\)", page, text)
+
+
+def _raw(html: str) -> str:
+    return f"````{{raw}} html\n{html}\n````"
+
+
+def _code(source: str, summary: str | None = None) -> str:
+    block = f"````python\n{source}\n````"
+    if summary is None:
+        return block
+    return f'<details class="code"><summary>{summary}</summary>\n\n{block}\n\n</details>'
+
+
+def _output(output: Any) -> str:
+    data = output.get("data", {})
+    if "text/html" in data:
+        return _raw(f'<div class="output">{data["text/html"]}</div>')
+    text = (output.get("text") or data["text/plain"]).rstrip()
+    return f"````{{code-block}} text\n:class: output\n\n{text}\n````"
+
+
+def chapter(path: Path, site: Path) -> str:
+    """The page's text. The frames of its explorers are written into the site."""
+    run, parts, held = chapters.run(path), [], []
+    for index, cell in enumerate(run.notebook.cells):
+        tags = cell.metadata.get("tags", [])
+        if "check" in tags:
+            continue
+        if "folded" in tags and not cell.get("outputs"):
+            held.append(cell.source)  # to be folded together with its picture's code
+            continue
+        if index in run.explorers:
+            figure = frames.figure(run.explorers[index], site, f"frames/{path.stem}/{index}")
+            parts += [
+                _raw(figure),
+                _code("\n\n\n".join([*held, cell.source]), "The picture's code"),
+            ]
+            parts += [NOTICE] if name(path.stem) == "index" and index == min(run.explorers) else []
+        else:
+            parts += [_code(source, "Routine code") for source in held]
+            if cell.cell_type == "markdown":
+                key = "key" in tags and not cell.source.startswith("#")
+                parts.append(
+                    f'<div class="key">\n\n{cell.source}\n\n</div>' if key else cell.source
+                )
+            else:
+                parts.append(_code(cell.source, "Routine code" if "folded" in tags else None))
+                parts += map(_output, cell.outputs)
+        held = []
+    return "\n\n".join(parts) + "\n"

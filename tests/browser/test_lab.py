@@ -1,0 +1,51 @@
+"""Every chapter in JupyterLab, as `bayesinv lab` serves it."""
+
+import urllib.error
+import urllib.request
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from tools import browser as driver
+from tools.chapters import ROOT
+
+PICTURES = ".jp-OutputArea img:visible"
+ERRORS = "[data-mime-type$='jupyter.error'], [data-mime-type$='jupyter.stderr'], mjx-merror"
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    with driver.serve(["lab", *driver.LAB], tmp_path_factory.mktemp("lab")) as address:
+        yield address
+
+
+def test_it_opens_on_the_start_page_and_asks_for_its_token(lab, page):
+    page.goto(lab)
+    expect(page.locator(".jp-Notebook h1")).to_contain_text("Which single answer")
+    expect(page.locator(PICTURES).first).to_be_in_viewport(ratio=0.5)
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with pytest.raises(urllib.error.HTTPError, match="403"):
+        direct.open(lab.split("/lab")[0] + "/api/contents")
+
+
+def test_a_chapter_from_opening_to_reopening(lab, page, work, chapter_name):
+    name = f"{chapter_name}.ipynb"
+    cells = nbformat.read(ROOT / "notebooks" / name, as_version=4).cells
+    explorers = [cell for cell in cells if cell.cell_type == "code" and "@explore(" in cell.source]
+    live = [cell for cell in explorers if "for the controls" in str(cell.outputs[0])]
+    driver.open_in_lab(page, lab, name)
+    expect(page.locator(PICTURES)).to_have_count(len(explorers))
+
+    driver.run_all(page)
+    expect(page.locator(".bayesinv-live img")).to_have_count(len(live))
+    expect(page.locator(PICTURES)).to_have_count(len(explorers))
+    for explorer in page.locator(".bayesinv-live:has(img)").all():
+        work(explorer)
+    expect(page.locator(ERRORS)).to_have_count(0)
+
+    driver.lab_command(page, "docmanager:save")
+    driver.stop_kernels(page)
+    driver.open_in_lab(page, lab, name)
+    expect(page.locator(PICTURES)).to_have_count(len(explorers))
+    driver.stop_kernels(page)

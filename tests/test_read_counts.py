@@ -71,7 +71,16 @@ READ = [
     ("Ann HTHHT\nBob TTH", "H 4, T 4"),
     ("1. H\n2. T\n3. H\n4. H", "H 3, T 1"),
     ("```\nHTH\n```", "H 2, T 1"),
+    ("My tosses: HTHHT", "H 3, T 2"),
+    ("Colours: red, blue, red", "red 2, blue 1"),
+    # As Python and R print them
+    ("array([1, 0, 1, 1], dtype=int8)", "1 3, 0 1"),
+    ("{'H': 7, 'T': 3}", "H 7, T 3"),
+    ("Counter({1: 8, 2: 12})", "1 8, 2 12"),
+    (' [1] "H" "T" "H"\n [4] "H"', "H 3, T 1"),
     # One column
+    ("Name,Coin\nAl,H\nBo,N/A\nCy,T\nDi,-", "H 1, T 1"),
+    ("Name,Age\nAl,10-19\nBo,20-29", "10-19 1, 20-29 1"),
     ("Result\nT\nH\nNA\nT\n", "H 1, T 2"),
     ("H,\nT,\nH,\n", "H 2, T 1"),
     ("point up\npoint down\npoint up", "point up 2, point down 1"),
@@ -117,6 +126,15 @@ READ = [
     ("heads 1,234\ntails 1,200", "heads 1234, tails 1200"),
     ("H=7, T=3", "H 7, T 3"),
     ("7 heads and 3 tails", "heads 7, tails 3"),
+    ("I got 7 heads and 3 tails", "heads 7, tails 3"),
+    ("heads 7 tails 3", "heads 7, tails 3"),
+    ("7H 3T", "H 7, T 3"),
+    ("heads x 7, tails × 3", "heads 7, tails 3"),
+    ("44 heads in 100", "heads 44, tails 56"),
+    ("3 tails out of 10 tosses", "heads 7, tails 3"),
+    ("Heads 7\nTails 3\nTosses 10", "Heads 7, Tails 3"),
+    ("Yes 12 (60%)\nNo 8 (40%)", "Yes 12, No 8"),
+    ("Heads |||| ||\nTails |", "Heads 6, Tails 1"),
     ("point up 61\npoint down 39", "point up 61, point down 39"),
     ("heads,7", "heads 7, tails 0"),
     ("heads,7,tails,3", "heads 7, tails 3"),
@@ -187,6 +205,8 @@ SETTLED = [
         "1 11, 2 7",
     ),
     ("H,3\nT,4\nH,2", "kind='counts'", {"kind": "counts"}, "H 5, T 4"),
+    ("Al: 6H, 4T\nBo: 3H 7T", "kind='counts'", {"kind": "counts"}, "H 9, T 11"),
+    ("A1 B2", "Nothing occurs twice", {"kind": "observations"}, "A1 1, B2 1"),
     ("party,percent\nA,60\nB,40", "percentages", {"kind": "counts"}, "A 60, B 40"),
     ("H,T\n4,6\n9,11\n15,15\n21,19", "running totals", {"kind": "counts"}, "H 49, T 51"),
     ("brand,n\nBP,3\nTotal,5", "line 3 is 5", {"outcomes": "BP, Total"}, "BP 3, Total 5"),
@@ -233,6 +253,11 @@ REFUSED = [
     ("H T H 3 T H", "'3' at position 4"),
     ("Name,Tosses\nAl,HTHH\nBo,had no coin\nCy,HHTT", r"'had no coin' at position 5 \(line 3"),
     ("Coin\nH\nT\nH\n\nHeads,2\nTails,1", "line 6"),
+    ("Name,Coin\nAl,H\nBo,absent\nCy,T\nDi,N/A\nEd,H\nFi,-", r"'absent' at position 2 \(line 3"),
+    ("HTHHT (5 tosses)", "Type only the results"),
+    ("10 tosses, 7 heads", "'tosses' on line 1 is the number of tosses"),
+    ("12 heads out of 10", "more heads than tosses"),
+    ("heads 7 tails", "line 1 is missing"),
     ("1.52 1.61 1.74 1.80", "ambiguous"),
     ("side,count\n", "no data"),
     ("Name,Heads,Tails\n", "no data"),
@@ -268,6 +293,10 @@ def test_the_notes_say_what_was_left_out_and_what_counts_as_heads():
         assert words in said
     assert "There is no 5" in str(read_counts(FILES / "dice-rolls.txt"))
     assert "'gren' is counted apart" in str(read_counts(text="green,9\ngren,1"))
+    assert "outcomes='1-6'" in str(read_counts(text="roll\n3\n6\n3"))
+    rows = "Name,Heads,Tails\nAl,6,4\nBo,3,7\nCy,{},5\nDi,4,6"
+    assert "add up to 10, but not line 4 (60)" in str(read_counts(text=rows.format(55)))
+    assert "slip" not in str(read_counts(text=rows.format(5)))
 
 
 def test_declared_outcomes():

@@ -140,7 +140,7 @@ def _doubts(counts: dict[str, int], notes: list[str]) -> None:
     if len(counts) == 1:
         notes.append("Only one outcome occurs. Name the others that could with outcomes=.")
     elif len(numbers) == len(counts):
-        die = numbers[0] >= 1 and numbers[-1] <= 6 and len(numbers) > 2
+        die = numbers[0] >= 1 and numbers[-1] <= 6 and numbers != [1, 2]
         span = range(1, 7) if die else range(numbers[0], min(numbers[-1], numbers[0] + 1000))
         if gaps := sorted(set(span) - set(numbers)):
             notes.append(

@@ -198,7 +198,8 @@ def _is_heading(
     if not rest:
         raise ValueError(
             f"There is only {quote(first)}, on {place}. If each letter is an observation, list "
-            "the letters in outcomes=. If it is one observation, say kind='observations'."
+            "the letters in outcomes=. If it is one observation, say kind='observations'. "
+            "Counts need labels, as in 'heads 7, tails 3'."
         )
     if rest.total() >= 8 and min(rest.values()) > 1:
         return True

@@ -19,7 +19,7 @@ def observe(
 ) -> Reading:
     """Count the cells. `told` says that the user has called them observations."""
     seen, places = Counter(cells), np.asarray(lines)
-    plain = not declared and 2 * sum(n for c, n in seen.items() if family(c) != "word") > len(cells)
+    plain = not declared and _plain({c: n for c, n in seen.items() if key(c) not in MISSING})
     known = set(map(key, declared or []))
     blank = {c for c in seen if not c or ((plain or declared) and key(c) in MISSING - known)}
     if blank:
@@ -52,7 +52,21 @@ def observe(
             f"There is a {quote(stray)} {locate(stray)} of {sort}. Mend it, or if it is a real "
             f"outcome, list them all with outcomes={[*usual, stray[:60]]}."
         )
+    if not (declared or told) and len(spellings) == len(sequence) > 1 == len(sheet.rows):
+        # One line of words and numbers, in which nothing recurs, is a sentence.
+        mixed = (s for s in spellings if integer(s) is None and re.search(r"\d|[HT]{3}", s))
+        if suspect := next(mixed, None):
+            raise ValueError(
+                f"Nothing occurs twice, and {quote(suspect)} {locate(suspect)} does not look like "
+                "one observation. Type only the results, as in 'HTHH' or 'heads 7, tails 3'. If "
+                "these are the observations, say kind='observations'."
+            )
     return tally(spellings, declared, locate, sheet.notes, sequence)
+
+
+def _plain(seen: dict[str, int]) -> bool:
+    """Whether most cells hold numbers or tosses."""
+    return 2 * sum(n for cell, n in seen.items() if family(cell) != "word") > sum(seen.values())
 
 
 def take_apart(
@@ -62,7 +76,7 @@ def take_apart(
     known = set(map(key, declared or []))
     if known.issuperset(map(key, seen)):
         return {cell: [cell] for cell in seen}
-    plain = 2 * sum(n for cell, n in seen.items() if family(cell) != "word") > sum(seen.values())
+    plain = _plain(seen)
     words = {cell: _words(cell, known, plain) for cell in seen}
     tokens: Counter[str] = Counter()
     for cell, n in seen.items():

@@ -17,10 +17,16 @@ SAMPLE = 200  # rows, from which a layout is recognised
 
 _NUMBER = r"-?\d+(?:[.,]\d+)*%?"
 _LABEL = r"[^\W\d_][^\d,;:=\t\"|]*?"
+_SIDE = r"(?:h|heads?|t|tails?)\b"
+_THEN = r" ?(?:[:=×]| [-x] | ) ?"
 _PAIRS = (
-    re.compile(rf"(?P<label>{_LABEL}) ?(?:[:=]| - | ) ?(?P<count>{_NUMBER})(?:[,;.]? |[,;.]?$)"),
+    re.compile(rf"(?P<label>{_LABEL}){_THEN}(?P<count>{_NUMBER})(?:[,;.]? |[,;.]?$)"),
     re.compile(rf"(?P<label>\d+) ?[:=] ?(?P<count>{_NUMBER})(?:[,;] |$)"),
     re.compile(rf"(?P<count>{_NUMBER}) (?P<label>{_LABEL})(?:[,;] ?| and | (?=\d)|\.?$)"),
+)
+_OUT_OF = re.compile(r"(?i)(\d{1,15}) (heads?|tails?) (?:out of|of|in) (\d{1,15})( [a-z]+)?\.?")
+_PRINTED = re.compile(
+    r"\s*+(?:(?:array|Counter)\()?[\[{]([^][{}]*+)[]}](?:(?:, dtype=[^)]*+)?\))?\s*"
 )
 
 
@@ -72,10 +78,10 @@ def from_text(text: str, notes: list[str]) -> Sheet:
     if odd := re.search("[\x00-\x08\x0e-\x1f\ud800-\udfff]", text):
         line = text.count("\n", 0, odd.start()) + 1
         raise ValueError(f"This is not plain text: line {line} holds {odd[0]!r}. {SAVE_AS}")
-    # A code fence, the rule of a Markdown table, or the brackets of a Python list hold no data.
-    text = re.sub(r"(?m)^(```\w*|[|: ]*+-{3}[-|: ]*+)$", "", text)
-    if re.fullmatch(r"\s*\[[^][]*\]\s*", text):
-        text = re.sub(r"[]['\"]", "", text)
+    # A code fence, the rule of a Markdown table, and what R or Python print around values.
+    text = re.sub(r"(?m)^((```\w*|[|: ]*+-{3}[-|: ]*+)$| *+\[\d+\] (?=.))", "", text)
+    if printed := _PRINTED.fullmatch(text):
+        text = "\n" * text.count("\n", 0, printed.start(1)) + re.sub("['\"]", "", printed[1])
     hint = re.match(r'"?sep=(.)"?[,; \t]*\n', text, re.I)
     text = text[hint.end() - 1 :] if hint else text
     if comments := re.match(r"\s*+(#[ #][^,;\t\n]*\n)++", text):
@@ -85,6 +91,9 @@ def from_text(text: str, notes: list[str]) -> Sheet:
     sample = [line for line in sample if line.strip()]
     if not hint and len(text) < 20_000 and (pairs := _typed_pairs(text)):
         return Sheet(notes).fill(pairs)
+    if len(sample) == 1 and (lead := re.fullmatch(r"\s*+([^\d:,;\t]++): ([^:]++)", text)):
+        notes.append(f"Left out as a heading: {quote(lead[1])}.")
+        return from_text(text[: lead.start(1)] + lead[2], notes)
     separator = hint[1] if hint and hint[1] != '"' else _separator(sample)
     sheet = Sheet(notes, separator).fill(_split(text, separator))
     if len(sheet.rows) == 1 and len(row := filled(sheet.rows[0])) % 2 == 0 < len(row) < SAMPLE:
@@ -100,22 +109,41 @@ def _typed_pairs(text: str) -> list[tuple[int, list[str]]]:
     lines = [(number, line) for number, line in lines if line]
     if "\t" in text or any(len(line) > 500 for _, line in lines):
         return []
+    if len(lines) == 1 and (said := _OUT_OF.fullmatch(lines[0][1])):
+        other, rest = "tails" if said[2][0] in "Hh" else "heads", int(said[3]) - int(said[1])
+        if rest < 0:
+            raise ValueError(f"{quote(said[0])} has more {said[2]} than tosses. Mend it.")
+        return [(lines[0][0], [said[2], said[1]]), (lines[0][0], [other, str(rest)])]
+    lines = [(number, _spelt_out(line, "||" in text)) for number, line in lines]
     for pattern in _PAIRS:
         rows: list[tuple[int, list[str]]] = []
         for number, line in lines:
             found = [(number, [pair["label"], pair["count"]]) for pair in pattern.finditer(line)]
-            rows += [(number, [line])] if pattern.sub("", line) else found
+            left = pattern.sub("", line)
+            side = left.strip(":= ")  # perhaps one whose count is missing
+            if found and {key(side), key(found[-1][1][0])} <= set(COIN):
+                found, left = [*found, (number, [side, ""])], ""
+            rows += [(number, [line])] if left else found
         labels = [key(row[0]) for _, row in rows if len(row) == 2]
-        coin = pattern is _PAIRS[0] and set(labels) <= set(COIN)
+        coin = set(labels) <= set(COIN) and (pattern is _PAIRS[0] or len(labels) > len(lines))
         enough = 2 * len(labels) >= len(rows) and len(labels) > (len(rows) > 1)
         if enough and (coin or len(set(labels)) == len(labels)):
             return rows
     return []
 
 
+def _spelt_out(line: str, tallied: bool) -> str:
+    """The line with "7H", "yes 12 (60%)" or "red |||" rewritten as a plain label and count."""
+    line = re.sub(rf"(?i)^(?!{_SIDE})\D+ (?=\d+ ?{_SIDE}\D+\d+ ?{_SIDE})", "", line)  # "I got"
+    line = re.sub(rf"(?i)\b(\d+)(?={_SIDE})", r"\1 ", line)
+    line = re.sub(r"(?<=\d) ?\([\d.,]+ ?%\)", "", line)
+    marks = re.fullmatch(r"([^|]+?)[ :,]+(\|[| ]*)", line) if tallied else None
+    return f"{marks[1]}: {marks[2].count('|')}" if marks else line
+
+
 def _separator(sample: list[str]) -> str:
     """What separates the cells of a line: " " for any spaces, and "" if it has just one."""
-    unquoted = [re.sub(r'"[^"]*"', "", line) for line in sample]
+    unquoted = [re.sub(r'"[^"]*"', "_", line) for line in sample]
     scores = {mark: sum(mark in line for line in unquoted) for mark in ("\t", ";", ",", "|", ": ")}
     best = max(scores, key=scores.__getitem__)
     titled = len(sample) == 2 or any(best not in line for line in unquoted[:1])

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 
 from bayesinv.data import _cells, _headings
-from bayesinv.data._cells import MISSING, key, quote, some
+from bayesinv.data._cells import COIN, MISSING, key, quote, some
 from bayesinv.data._labels import PAIRS, Reading, tally
 from bayesinv.data._layout import Column
 from bayesinv.data._rows import Sheet
@@ -36,6 +36,10 @@ def _check_total(column: Column, found: int, sheet: Sheet) -> None:
             )
 
 
+def _is_size(label: str) -> bool:
+    return _headings.words(label) in ("n", "all", "overall") or _headings.role(label) == "trials"
+
+
 def by_row(
     labels: Column, column: Column, sheet: Sheet, declared: list[str] | None, kind: str | None
 ) -> Reading:
@@ -48,7 +52,7 @@ def by_row(
     counts = _counts(column, rows, sheet, kind)
     if len(rows) > 2 and 2 * counts[-1] == sum(counts) > 0 and not column.total:
         last, place = labels.cells[rows[-1]], sheet.place(rows[-1])
-        if _headings.words(last) in ("", "n", "all", "overall") and last not in (declared or []):
+        if (_is_size(last) or not _headings.words(last)) and last not in (declared or []):
             sheet.notes.append(f"Left out {place}, which is the total of the rows above it.")
             del rows[-1], counts[-1]
         else:
@@ -59,6 +63,12 @@ def by_row(
         if not labels.cells[i]:
             raise ValueError(f"The count on {sheet.place(i)} has no label. Give it one.")
         spellings[labels.cells[i]] += count
+    size = next(filter(_is_size, spellings), None)
+    if size and not declared and any(key(name) in COIN for name in spellings):
+        raise ValueError(
+            f"{quote(size)} on {sheet.place(labels.cells.index(size))} is the number of tosses, "
+            "not an outcome. Give the count of each outcome, as in 'heads 7, tails 3'."
+        )
     _check_total(column, sum(counts), sheet)
     times = Counter(key(labels.cells[i]) for i in rows)
     if repeated := [quote(name) for name in spellings if times[key(name)] > 1]:
@@ -115,6 +125,13 @@ def by_column(
         names[whole], table[whole] = pair[pair[0] == key(names[part])], rest
         sheet.notes.append(f"Took {quote(names[whole])} as {columns[whole]} less {columns[part]}.")
         names, table = [names[part], names[whole]], [table[part], table[whole]]
+    sizes = [sum(row) for row in zip(*table, strict=True)]
+    for usual, times in Counter(sizes).most_common(1):
+        if 2 < times < len(sizes) <= 1.5 * times:
+            odd = (
+                f"{sheet.place(i)} ({n:,})" for i, n in zip(rows, sizes, strict=True) if n != usual
+            )
+            sheet.notes.append(f"Most rows add up to {usual:,}, but not {some(odd)}. A slip?")
     spellings: Counter[str] = Counter()
     for name, counts in zip(names, table, strict=True):
         spellings[name] += sum(counts)

@@ -26,11 +26,11 @@ STOPWATCH = """handle => {
 
 
 def _press(page: Any, handle: Any, key: str) -> float:
+    handle.focus()
+    page.wait_for_timeout(500)  # the scroll to the slider is no part of the key press
     handle.evaluate(STOPWATCH)
-    handle.press(key)
-    milliseconds = page.evaluate("window.lap")
-    page.wait_for_timeout(250)
-    return milliseconds
+    page.keyboard.press(key)
+    return page.evaluate("window.lap")
 
 
 def _measure(page: Any) -> list[float]:

@@ -63,13 +63,24 @@ def counts(value: ArrayLike, name: str = "counts") -> Floats:
     return array
 
 
-def whole_number(value: ArrayLike, name: str, least: int) -> int:
+def whole_numbers(value: ArrayLike, name: str, least: int) -> Floats:
     array = numbers(value, name)
-    if array.ndim:
-        raise ValueError(f"{name} must be a single whole number, not an array")
     rule = f"{name} must be a whole number, {least} or more"
     require((array == np.floor(array)) & (array >= least), array, rule)
+    return array
+
+
+def whole_number(value: ArrayLike, name: str, least: int) -> int:
+    array = whole_numbers(value, name, least)
+    if array.ndim:
+        raise ValueError(f"{name} must be a single whole number, not an array")
     return int(array)
+
+
+def flag(value: object, name: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False, not {value!r:.60}")
+    return bool(value)
 
 
 def same_outcomes(**arrays: Floats) -> None:

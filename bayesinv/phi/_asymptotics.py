@@ -8,9 +8,8 @@ from numpy.typing import ArrayLike
 
 from bayesinv import _checks
 from bayesinv._checks import Floats
-from bayesinv._counting import log_multinomial
 from bayesinv.dirichlet import Dirichlet
-from bayesinv.phi._beta import log_mass
+from bayesinv.phi._beta import log_logit_density, log_mass
 from bayesinv.phi._hypotheses import Hypothesis, Interval, Intervals, Point, Points, _vector
 from bayesinv.phi._problem import Problem, check_hypothesis
 
@@ -44,10 +43,9 @@ def large_m_overlap(
     >>> round(1 - phi.loss(phi.Point(0.6), [7, 3], 10_000, tilde=True) / 2, 4)
     0.058
     """
-    problem, horizons = Problem(counts, "hellinger", prior, tilde), _checks.numbers(m, "m")
+    problem = Problem(counts, "hellinger", prior, tilde)
     check_hypothesis(hypothesis, problem.outcomes)
-    whole = (horizons == np.floor(horizons)) & (horizons >= 1)
-    _checks.require(whole, horizons, "m must be a whole number, 1 or more")
+    horizons = _checks.whole_numbers(m, "m", least=1)
     require_density(problem.alpha, "prior + counts")
     log_cell = (problem.outcomes - 1) / 2 * np.log(8 * np.pi / horizons)
     with np.errstate(all="ignore"):
@@ -128,5 +126,4 @@ def log_probability(alpha: Floats, inside: _Pieces) -> float:
 
 def _log_density(alpha: Floats, theta: Floats) -> Floats:
     """The Dirichlet density, in a form that keeps its digits when alpha is large."""
-    log = log_multinomial(alpha, theta) + np.log(alpha).sum() - np.log(alpha.sum())
-    return np.asarray(log - np.log(theta).sum(axis=-1))
+    return np.asarray(log_logit_density(alpha, theta) - np.log(theta).sum(axis=-1))

@@ -4,16 +4,15 @@ import numpy as np
 from scipy import special
 
 from bayesinv._checks import Floats
-from bayesinv._counting import log_multinomial
+from bayesinv._counting import log_multinomial, total
 from bayesinv._gamma import deviance
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(5)
 
 
 def log_logit_density(alpha: Floats, p: Floats) -> Floats:
-    """ln[θ^a (1−θ)^b / B(a, b)], the density of the log-odds, at p = (θ, 1 − θ)."""
-    a, b = alpha[..., 0], alpha[..., 1]
-    return np.asarray(log_multinomial(alpha, p) + np.log(a) + np.log(b) - np.log(a + b))
+    """ln[Π p^alpha / B(alpha)]: the density of the log-odds, for any number of outcomes."""
+    return np.asarray(log_multinomial(alpha, p) + total(np.log(alpha)) - np.log(total(alpha)))
 
 
 def _log_far_tail(alpha: Floats, x: Floats, rest: Floats) -> Floats:

@@ -48,10 +48,8 @@ def identify(
     >>> print(phi.identify([phi.Point(0.5), phi.Everything()], [10, 10], 1))
     a tie between Point(theta=0.5) and Everything()
     """
-    candidates = tuple(hypotheses) if isinstance(hypotheses, Iterable) else ()
-    if not candidates:
-        raise ValueError("hypotheses must be a list of one or more hypotheses")
     problem = Problem(counts, distance, prior, tilde)
+    candidates = problem.candidates(hypotheses)
     horizon = Horizon(problem, problem.check_m(m, candidates))
     scores = [horizon.score(hypothesis) for hypothesis in candidates]
     least = min(scores)

@@ -52,7 +52,7 @@ def composite_ml(
     (Point(theta=0.5),)
     """
     problem = Problem(counts, "hellinger", prior, False)
-    candidates, seen = _candidates(hypotheses, problem), Futures(problem.counts[None])
+    candidates, seen = problem.candidates(hypotheses), Futures(problem.counts[None])
     with np.errstate(all="ignore"):
         logs = [h._log_predictive(seen, problem.prior)[0] for h in candidates]
     return _largest(candidates, logs, problem)
@@ -71,7 +71,7 @@ def composite_map(
     (Everything(),)
     """
     problem = Problem(counts, "hellinger", prior, False)
-    candidates, alpha = _candidates(hypotheses, problem), problem.alpha
+    candidates, alpha = problem.candidates(hypotheses), problem.alpha
     require_density(alpha, "prior + counts")
     with np.errstate(all="ignore"):
         if wide := tuple(h for h in candidates if not atoms(h)):
@@ -104,13 +104,6 @@ def description_length(point: Point, counts: ArrayLike, m: int | None = None) ->
     naming = (problem.outcomes - 1) / 2 * np.log(horizon / (8 * np.pi))
     fit = special.xlogy(problem.counts, _vector(point.theta)).sum()
     return float(naming + log_intrinsic_size(problem.outcomes) - fit)
-
-
-def _candidates(hypotheses: Iterable[Hypothesis], problem: Problem) -> tuple[Hypothesis, ...]:
-    candidates = tuple(hypotheses) if isinstance(hypotheses, Iterable) else ()
-    if not candidates:
-        raise ValueError("hypotheses must be a list of one or more hypotheses")
-    return tuple(check_hypothesis(hypothesis, problem.outcomes) for hypothesis in candidates)
 
 
 def _log_odds(hypothesis: Hypothesis, alpha: Floats) -> float:

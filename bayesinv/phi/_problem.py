@@ -77,12 +77,18 @@ class Problem:
         if not (named or isinstance(distance, FDivergence)):
             names = ", ".join(DISTANCES)
             raise ValueError(f"distance must be an FDivergence or one of {names}: {distance!r:.60}")
-        if not isinstance(tilde, bool | np.bool_):
-            raise ValueError(f"tilde must be True or False, not {tilde!r:.60}")
+        tilde = _checks.flag(tilde, "tilde")
         if tilde and self.outcomes > 2 and (distance == "absolute" or not named):
             raise ValueError("with tilde=True this distance is for coins only: choose another")
         # A posterior that is certain of θ has nothing to average over.
         self.distance, self.tilde = distance, bool(tilde and np.count_nonzero(self.alpha) > 1)
+
+    def candidates(self, hypotheses: Iterable[Hypothesis]) -> tuple[Hypothesis, ...]:
+        """The hypotheses to choose among: one or more, each for this number of outcomes."""
+        given = tuple(hypotheses) if isinstance(hypotheses, Iterable) else ()
+        if not given:
+            raise ValueError("hypotheses must be a list of one or more hypotheses")
+        return tuple(check_hypothesis(hypothesis, self.outcomes) for hypothesis in given)
 
     def longest(self, hypotheses: Iterable[Hypothesis]) -> int:
         """The largest m at which all of these can be scored."""

@@ -85,8 +85,7 @@ def ellipsoid_radius(dimension: int, *, tilde: bool = False) -> float:
     (1.399985, 1.979878)
     """
     b = _checks.whole_number(dimension, "dimension", least=1) / 2 + 1
-    if not isinstance(tilde, bool | np.bool_):
-        raise ValueError(f"tilde must be True or False, not {tilde!r:.60}")
+    tilde = _checks.flag(tilde, "tilde")
     # A Gaussian's average over a ball is ₁F₁(1; b; ρ²/2) times its height at the rim, and that
     # ratio must be 2. The series cannot underflow, as the χ² probability does for a large d.
     rising = 1 + np.arange(100) / b

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from bayesinv import _checks
-from bayesinv._checks import Floats
-from bayesinv._counting import log_dirichlet_multinomial
-from bayesinv._gamma import gamma_shift
+from bayesinv._numerics import checks
+from bayesinv._numerics.checks import Floats
+from bayesinv._numerics.counting import log_dirichlet_multinomial
+from bayesinv._numerics.gamma import gamma_shift
 from bayesinv.divergence import _divergence
 
 
@@ -30,7 +30,7 @@ class Dirichlet:
     alpha: Floats
 
     def __init__(self, alpha: ArrayLike) -> None:
-        array = _checks.per_outcome(alpha, "alpha") + 0.0  # −0.0 must hash as 0.0
+        array = checks.per_outcome(alpha, "alpha") + 0.0  # −0.0 must hash as 0.0
         array.flags.writeable = False
         object.__setattr__(self, "alpha", array)
 
@@ -57,8 +57,8 @@ class Dirichlet:
         ``q ∝ [Γ(alpha + δ) / Γ(alpha)]^(1/δ)``, which is the mean at δ = 1 and
         ``∝ exp Ψ(alpha)`` at δ = 0 (Theorems 4.2 and 4.3).
         """
-        alpha, delta = self._proper(), _checks.unit_interval(delta, "delta")
-        _checks.batch_shape(alpha=alpha.shape[:-1], delta=delta.shape)
+        alpha, delta = self._proper(), checks.unit_interval(delta, "delta")
+        checks.batch_shape(alpha=alpha.shape[:-1], delta=delta.shape)
         delta = delta[..., None]
         largest = alpha.max(axis=-1, keepdims=True)
         shift = (1 - delta) * gamma_shift(np.where(alpha > 0, alpha, largest), delta)
@@ -75,10 +75,10 @@ class Dirichlet:
         >>> print(Dirichlet([8, 4]).expected_divergence([0.6, 0.4], 1).round(6))
         0.049119
         """
-        alpha, q = self._proper(), _checks.distribution(q, "q")
-        delta = _checks.unit_interval(delta, "delta")
-        _checks.same_outcomes(alpha=alpha, q=q)
-        _checks.batch_shape(alpha=alpha.shape[:-1], q=q.shape[:-1], delta=delta.shape)
+        alpha, q = self._proper(), checks.distribution(q, "q")
+        delta = checks.unit_interval(delta, "delta")
+        checks.same_outcomes(alpha=alpha, q=q)
+        checks.batch_shape(alpha=alpha.shape[:-1], q=q.shape[:-1], delta=delta.shape)
         delta, weight = delta[..., None], alpha.sum(axis=-1, keepdims=True)
         mean = alpha / weight
         # Split into the mean's own divergence and the price of the spread: neither is negative.
@@ -100,9 +100,9 @@ class Dirichlet:
         return log_dirichlet_multinomial(self._counts(counts), self._proper())
 
     def _counts(self, counts: ArrayLike) -> Floats:
-        counts = _checks.counts(counts)
-        _checks.same_outcomes(alpha=self.alpha, counts=counts)
-        _checks.batch_shape(alpha=self.alpha.shape[:-1], counts=counts.shape[:-1])
+        counts = checks.counts(counts)
+        checks.same_outcomes(alpha=self.alpha, counts=counts)
+        checks.batch_shape(alpha=self.alpha.shape[:-1], counts=counts.shape[:-1])
         return counts
 
     def _proper(self) -> Floats:

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from bayesinv import _checks
-from bayesinv._checks import Floats
-from bayesinv._gamma import log_ratio
+from bayesinv._numerics import checks
+from bayesinv._numerics.checks import Floats
+from bayesinv._numerics.gamma import log_ratio
 
 
 def delta_divergence(p: ArrayLike, q: ArrayLike, delta: ArrayLike) -> Floats:
@@ -20,10 +20,10 @@ def delta_divergence(p: ArrayLike, q: ArrayLike, delta: ArrayLike) -> Floats:
     >>> print(delta_divergence([0.5, 0.5, 0], [0.3, 0.3, 0.4], [0, 0.5, 1]).round(4))
     [   inf 0.9016 0.5108]
     """
-    p, q = _checks.distribution(p, "p"), _checks.distribution(q, "q")
-    delta = _checks.unit_interval(delta, "delta")
-    _checks.same_outcomes(p=p, q=q)
-    _checks.batch_shape(p=p.shape[:-1], q=q.shape[:-1], delta=delta.shape)
+    p, q = checks.distribution(p, "p"), checks.distribution(q, "q")
+    delta = checks.unit_interval(delta, "delta")
+    checks.same_outcomes(p=p, q=q)
+    checks.batch_shape(p=p.shape[:-1], q=q.shape[:-1], delta=delta.shape)
     return _divergence(p, q, delta[..., None])
 
 
@@ -55,8 +55,8 @@ def delta_coordinates(p: ArrayLike, delta: ArrayLike) -> Floats:
     >>> print(delta_coordinates([0.36, 0.64], 0.5))
     [1.2 1.6]
     """
-    p, delta = _checks.distribution(p, "p"), _checks.unit_interval(delta, "delta")
-    _checks.batch_shape(p=p.shape[:-1], delta=delta.shape)
+    p, delta = checks.distribution(p, "p"), checks.unit_interval(delta, "delta")
+    checks.batch_shape(p=p.shape[:-1], delta=delta.shape)
     delta = delta[..., None]
     with np.errstate(all="ignore"):
         return np.where(delta == 0, np.log(p), p**delta / delta)
@@ -75,14 +75,14 @@ def delta_average(ps: ArrayLike, delta: ArrayLike, weights: ArrayLike | None = N
     [[0.25 0.75]
      [0.3  0.7 ]]
     """
-    ps, delta = _checks.distribution(ps, "ps"), _checks.unit_interval(delta, "delta")
+    ps, delta = checks.distribution(ps, "ps"), checks.unit_interval(delta, "delta")
     if ps.ndim < 2 or ps.shape[-2] == 0:
         raise ValueError("ps must hold one or more distributions, with shape (..., candidates, k)")
     size = ps.shape[-2]
-    w = np.full(size, 1 / size) if weights is None else _checks.distribution(weights, "weights")
+    w = np.full(size, 1 / size) if weights is None else checks.distribution(weights, "weights")
     if w.shape[-1] != size:
         raise ValueError(f"ps has {size} candidates, but there are {w.shape[-1]} weights")
-    _checks.batch_shape(ps=ps.shape[:-2], delta=delta.shape, weights=w.shape[:-1])
+    checks.batch_shape(ps=ps.shape[:-2], delta=delta.shape, weights=w.shape[:-1])
     logs = _log_power_mean(ps, w[..., None], delta[..., None])
     top = logs.max(axis=-1, keepdims=True)
     if np.isneginf(top).any():

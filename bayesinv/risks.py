@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesinv import _checks, _counting
-from bayesinv._checks import Floats
+from bayesinv._numerics import checks, counting
+from bayesinv._numerics.checks import Floats
 from bayesinv.dirichlet import Dirichlet, _prior_alpha
 from bayesinv.divergence import _divergence
 
@@ -27,12 +27,12 @@ def risk(estimator: _Estimator, p: ArrayLike, n: int, delta: ArrayLike) -> Float
     >>> print(risk(laplace, [0.5, 0.5], 1, 1).round(6))
     0.058892
     """
-    p, delta = _checks.distribution(p, "p"), _checks.unit_interval(delta, "delta")
+    p, delta = checks.distribution(p, "p"), checks.unit_interval(delta, "delta")
 
     def score(counts: Floats, q: Floats) -> tuple[Floats, Floats]:
-        return _counting.log_multinomial(counts, p), _divergence(p, q, delta[..., None])
+        return counting.log_multinomial(counts, p), _divergence(p, q, delta[..., None])
 
-    batch = _checks.batch_shape(p=p.shape[:-1], delta=delta.shape)
+    batch = checks.batch_shape(p=p.shape[:-1], delta=delta.shape)
     return _average(estimator, score, p, n, batch)
 
 
@@ -44,12 +44,12 @@ def bayes_risk(estimator: _Estimator, prior: Dirichlet, n: int, delta: ArrayLike
     >>> print(bayes_risk(lambda counts: [0.5, 0.5], Dirichlet([1, 1]), 3, 1).round(6))
     0.193147
     """
-    alpha, delta = _prior_alpha(prior), _checks.unit_interval(delta, "delta")
+    alpha, delta = _prior_alpha(prior), checks.unit_interval(delta, "delta")
 
     def score(counts: Floats, q: Floats) -> tuple[Floats, Floats]:
         return prior.log_evidence(counts), prior.update(counts).expected_divergence(q, delta)
 
-    batch = _checks.batch_shape(prior=alpha.shape[:-1], delta=delta.shape)
+    batch = checks.batch_shape(prior=alpha.shape[:-1], delta=delta.shape)
     return _average(estimator, score, prior._proper(), n, batch)
 
 
@@ -61,14 +61,14 @@ def _average(
     batch: tuple[int, ...],
 ) -> Floats:
     """Σ probability × loss, where `score` gives the log of the one, and the other."""
-    n, outcomes = _checks.whole_number(n, "n", least=0), support.shape[-1]
+    n, outcomes = checks.whole_number(n, "n", least=0), support.shape[-1]
     if not callable(estimator):
         raise ValueError("estimator must be a function from counts to a distribution")
-    if reason := _counting.too_many_vectors(n, outcomes):
+    if reason := counting.too_many_vectors(n, outcomes):
         raise ValueError(f"n is too large for an exact sum: {reason}. Lower n, or simulate")
     impossible = (support == 0).reshape(-1, outcomes).all(axis=0)
     result = np.zeros(batch)
-    for block in _counting.count_vectors(n, outcomes, _counting.BLOCK // max(1, math.prod(batch))):
+    for block in counting.count_vectors(n, outcomes, counting.BLOCK // max(1, math.prod(batch))):
         counts = block[~block[:, impossible].any(axis=-1)]
         if not len(counts):
             continue
@@ -83,7 +83,7 @@ def _average(
 
 
 def _estimates(estimator: _Estimator, counts: Any) -> Floats:
-    q = _checks.distribution(estimator(counts), "the estimator's result")
+    q = checks.distribution(estimator(counts), "the estimator's result")
     if q.shape not in (counts.shape, counts.shape[-1:]):
         raise ValueError(
             f"the estimator must return one distribution for each row of counts, with shape "

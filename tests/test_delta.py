@@ -5,7 +5,6 @@ import math
 import tracemalloc
 
 import numpy as np
-import oracle
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -20,6 +19,7 @@ from bayesinv import (
     delta_divergence,
     risk,
 )
+from tests import oracle
 
 pytestmark = pytest.mark.filterwarnings("error")
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesinv import _checks
-from bayesinv._checks import Floats
+from bayesinv._numerics import checks
+from bayesinv._numerics.beta import log_logit_density, log_mass
+from bayesinv._numerics.checks import Floats
 from bayesinv.dirichlet import Dirichlet
-from bayesinv.phi._beta import log_logit_density, log_mass
 from bayesinv.phi._hypotheses import Hypothesis, Interval, Intervals, Point, Points, _vector
 from bayesinv.phi._problem import Problem, check_hypothesis
 
@@ -45,7 +45,7 @@ def large_m_overlap(
     """
     problem = Problem(counts, "hellinger", prior, tilde)
     check_hypothesis(hypothesis, problem.outcomes)
-    horizons = _checks.whole_numbers(m, "m", least=1)
+    horizons = checks.whole_numbers(m, "m", least=1)
     require_density(problem.alpha, "prior + counts")
     log_cell = (problem.outcomes - 1) / 2 * np.log(8 * np.pi / horizons)
     with np.errstate(all="ignore"):

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from scipy import special
 
-from bayesinv._checks import Floats
-from bayesinv._counting import BLOCK, log_drop, total
-from bayesinv.phi._beta import log_logit_density, log_tails
+from bayesinv._numerics.beta import log_logit_density, log_tails
+from bayesinv._numerics.checks import Floats
+from bayesinv._numerics.counting import BLOCK, log_drop, total
 from bayesinv.phi._distances import FDivergence
 from bayesinv.phi._futures import Futures
 

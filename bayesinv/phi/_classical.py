@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from bayesinv import _checks
-from bayesinv._checks import Floats
+from bayesinv._numerics import checks
+from bayesinv._numerics.checks import Floats
 from bayesinv.dirichlet import Dirichlet
 from bayesinv.phi._asymptotics import atoms, log_probability, pieces, require_density
 from bayesinv.phi._fisher import log_intrinsic_size
@@ -100,7 +100,7 @@ def description_length(point: Point, counts: ArrayLike, m: int | None = None) ->
     check_hypothesis(point, problem.outcomes)
     if m is None and not problem.counts.any():
         raise ValueError("counts are all zeros, so m cannot default to 4n: give m")
-    horizon = 4 * float(problem.counts.sum()) if m is None else _checks.whole_number(m, "m", 1)
+    horizon = 4 * float(problem.counts.sum()) if m is None else checks.whole_number(m, "m", 1)
     naming = (problem.outcomes - 1) / 2 * np.log(horizon / (8 * np.pi))
     fit = special.xlogy(problem.counts, _vector(point.theta)).sum()
     return float(naming + log_intrinsic_size(problem.outcomes) - fit)

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesinv._checks import Floats
+from bayesinv._numerics.checks import Floats
 
 #: The names of the distances in Hutter's slides.
 DISTANCES = ("absolute", "hellinger", "squared", "chi2", "kl", "reverse_kl")

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from bayesinv import _checks
+from bayesinv._numerics import checks
 from bayesinv.dirichlet import Dirichlet
 from bayesinv.phi._hypotheses import _theta, _vector
 
@@ -56,7 +56,7 @@ def jeffreys_prior(outcomes: int = 2) -> Dirichlet:
 
 
 def _outcomes(value: int) -> int:
-    outcomes = _checks.whole_number(value, "outcomes", least=2)
+    outcomes = checks.whole_number(value, "outcomes", least=2)
     if outcomes > 10**7:
         raise ValueError(f"outcomes can be at most 10,000,000, but got {outcomes:.3g}")
     return outcomes

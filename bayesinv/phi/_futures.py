@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 
-from bayesinv import _counting
-from bayesinv._checks import Floats
+from bayesinv._numerics import counting
+from bayesinv._numerics.checks import Floats
 
 NODES = 16
 SHORT = 512  # up to this m, every count is summed
@@ -29,15 +29,15 @@ class Futures:
 
     @cached_property
     def log_peak(self) -> Floats:
-        return _counting.log_peak(self.counts)
+        return counting.log_peak(self.counts)
 
     @cached_property
     def log_sequences(self) -> Floats:
         """The log of the number of sequences that have these counts."""
-        counts, total = self.counts, _counting.total(self.counts)[:, None]
+        counts, total = self.counts, counting.total(self.counts)[:, None]
         with np.errstate(all="ignore"):
             surprise = np.where(counts > 0, counts * np.log1p((total - counts) / counts), 0.0)
-        return self.log_peak + _counting.total(surprise)
+        return self.log_peak + counting.total(surprise)
 
 
 def coin(heads: Floats, m: int, weights: Floats | None = None) -> Futures:
@@ -45,7 +45,7 @@ def coin(heads: Floats, m: int, weights: Floats | None = None) -> Futures:
 
 
 def every(m: int, outcomes: int) -> Iterator[Futures]:
-    for block in _counting.count_vectors(m, outcomes):
+    for block in counting.count_vectors(m, outcomes):
         yield Futures(block[:, ::-1].astype(float))
 
 
@@ -87,7 +87,7 @@ class Runs:
         starts, lengths = self.starts[chosen], self.lengths[chosen]
         if not len(starts):
             return
-        cuts = np.flatnonzero(np.diff(np.cumsum(lengths) // (_counting.BLOCK // 2))) + 1
+        cuts = np.flatnonzero(np.diff(np.cumsum(lengths) // (counting.BLOCK // 2))) + 1
         for first, size in zip(np.split(starts, cuts), np.split(lengths, cuts), strict=True):
             offset = np.repeat(first - (np.cumsum(size) - size), size)
             yield coin(offset + np.arange(len(offset), dtype=float), self.m)

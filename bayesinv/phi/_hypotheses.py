@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesinv import _checks
-from bayesinv._checks import Floats
-from bayesinv._counting import log_drop, log_mixture_drop
-from bayesinv.phi._beta import log_mass
+from bayesinv._numerics import checks
+from bayesinv._numerics.beta import log_mass
+from bayesinv._numerics.checks import Floats
+from bayesinv._numerics.counting import log_drop, log_mixture_drop
 from bayesinv.phi._futures import Futures
 
 _Theta = float | tuple[float, ...]
@@ -32,12 +32,12 @@ class Hypothesis(ABC):
 
 
 def _theta(value: ArrayLike, name: str) -> _Theta:
-    array = _checks.unit_interval(value, name)
+    array = checks.unit_interval(value, name)
     if array.ndim == 0:
         return float(array)
     if array.ndim > 1 or len(array) < 2:
         raise ValueError(f"{name} must be a number, or one probability for each face of a die")
-    return tuple(_checks.distribution(array, name).tolist())
+    return tuple(checks.distribution(array, name).tolist())
 
 
 def _vector(theta: _Theta) -> Floats:
@@ -68,11 +68,11 @@ class Points(Hypothesis):
     weights: tuple[float, ...]
 
     def __init__(self, thetas: ArrayLike, weights: ArrayLike | None = None) -> None:
-        array = _checks.numbers(thetas, "thetas")
+        array = checks.numbers(thetas, "thetas")
         if array.ndim == 0 or len(array) == 0:
             raise ValueError("thetas must be a list of one or more points")
         size = len(array)
-        w = np.full(size, 1 / size) if weights is None else _checks.distribution(weights, "weights")
+        w = np.full(size, 1 / size) if weights is None else checks.distribution(weights, "weights")
         if w.shape != (size,):
             raise ValueError(f"weights needs one entry for each of the {size} thetas")
         object.__setattr__(self, "thetas", tuple(_theta(row, "thetas") for row in array))
@@ -121,7 +121,7 @@ def _restricted(futures: Futures, prior: Floats, pieces: Iterable[tuple[float, f
 
 
 def _ends(lo: float, hi: float) -> tuple[float, float]:
-    low, high = _checks.unit_interval(lo, "lo"), _checks.unit_interval(hi, "hi")
+    low, high = checks.unit_interval(lo, "lo"), checks.unit_interval(hi, "hi")
     if low.ndim or high.ndim or low > high:
         raise ValueError(f"an interval needs two numbers with lo ≤ hi, but got lo={lo}, hi={hi}")
     return float(low), float(high)
@@ -151,7 +151,7 @@ class Intervals(Hypothesis):
     pieces: tuple[tuple[float, float], ...]
 
     def __init__(self, pieces: ArrayLike) -> None:
-        array = _checks.numbers(pieces, "pieces")
+        array = checks.numbers(pieces, "pieces")
         if array.ndim != 2 or array.shape[1] != 2 or not len(array):
             raise ValueError("pieces must be a list of one or more (lo, hi) pairs")
         merged: list[tuple[float, float]] = []

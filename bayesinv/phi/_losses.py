@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesinv import _checks
-from bayesinv._checks import Floats
+from bayesinv._numerics import checks
+from bayesinv._numerics.checks import Floats
 from bayesinv.dirichlet import Dirichlet
 from bayesinv.phi import _futures
 from bayesinv.phi._distances import FDivergence
@@ -38,7 +38,7 @@ def loss(
     >>> round(phi.loss(phi.Point(0.5), [1, 1], 2, distance="absolute"), 9)
     0.2
     """
-    problem, horizons = Problem(counts, distance, prior, tilde), _checks.numbers(m, "m")
+    problem, horizons = Problem(counts, distance, prior, tilde), checks.numbers(m, "m")
     check_hypothesis(hypothesis, problem.outcomes)
     checked = [problem.check_m(each, [hypothesis]) for each in horizons.flat]
     losses = [Horizon(problem, each).score(hypothesis).value for each in checked]
@@ -55,7 +55,7 @@ def predictive(hypothesis: Hypothesis, m: int, *, prior: Dirichlet | None = None
     [0.03125 0.15625 0.34375 0.46875]
     """
     check_hypothesis(hypothesis, 2)
-    alpha, m = prior_alpha(prior, 2), _checks.whole_number(m, "m", least=1)
+    alpha, m = prior_alpha(prior, 2), checks.whole_number(m, "m", least=1)
     if m > 10**7:
         raise ValueError(f"m is {m:,}, but a list of every count can reach only 10,000,000")
     with np.errstate(all="ignore"):

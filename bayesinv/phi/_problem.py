@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from bayesinv import _checks, _counting
-from bayesinv._checks import Floats
+from bayesinv._numerics import checks, counting
+from bayesinv._numerics.checks import Floats
 from bayesinv.dirichlet import Dirichlet, _prior_alpha
 from bayesinv.phi import _futures
 from bayesinv.phi._averages import f_loss_tilde
@@ -65,7 +65,7 @@ class Problem:
     def __init__(
         self, counts: ArrayLike, distance: str | FDivergence, prior: Dirichlet | None, tilde: bool
     ) -> None:
-        self.counts = _checks.counts(counts)
+        self.counts = checks.counts(counts)
         if self.counts.ndim > 1 or len(self.counts) < 2:
             raise ValueError("counts must be one list with two or more entries: [heads, tails]")
         self.outcomes = len(self.counts)
@@ -77,7 +77,7 @@ class Problem:
         if not (named or isinstance(distance, FDivergence)):
             names = ", ".join(DISTANCES)
             raise ValueError(f"distance must be an FDivergence or one of {names}: {distance!r:.60}")
-        tilde = _checks.flag(tilde, "tilde")
+        tilde = checks.flag(tilde, "tilde")
         if tilde and self.outcomes > 2 and (distance == "absolute" or not named):
             raise ValueError("with tilde=True this distance is for coins only: choose another")
         # A posterior that is certain of θ has nothing to average over.
@@ -97,16 +97,16 @@ class Problem:
             low, high = 0, 5000
             while high - low > 1:
                 m = (low + high) // 2
-                low, high = (low, m) if _counting.too_many_vectors(m, self.outcomes) else (m, high)
+                low, high = (low, m) if counting.too_many_vectors(m, self.outcomes) else (m, high)
             return low
         if self.tilde and isinstance(self.distance, FDivergence):
             return 10**5
         return 10**8 if kinds <= {Point, Everything} and not self.tilde else LONGEST
 
     def check_m(self, m: ArrayLike, hypotheses: Iterable[Hypothesis], name: str = "m") -> int:
-        m, longest = _checks.whole_number(m, name, least=1), self.longest(hypotheses)
+        m, longest = checks.whole_number(m, name, least=1), self.longest(hypotheses)
         if m > longest:
-            reason = self.outcomes > 2 and _counting.too_many_vectors(m, self.outcomes)
+            reason = self.outcomes > 2 and counting.too_many_vectors(m, self.outcomes)
             raise ValueError(
                 f"{name} is too large: {reason or f'it is {m:,}'}. "
                 f"For this loss it can be at most {longest:,}"
@@ -233,7 +233,7 @@ class Horizon:
         if kinked or not kept or isinstance(problem.distance, FDivergence):
             return np.array([self.score(Point(theta)).log for theta in thetas])
         futures, logs = kept.futures, []
-        for part in np.array_split(thetas, 1 + len(thetas) * len(kept.lq) // _counting.BLOCK):
+        for part in np.array_split(thetas, 1 + len(thetas) * len(kept.lq) // counting.BLOCK):
             log_p = np.maximum(np.stack([np.log(part), np.log1p(-part)], axis=-1), -1e200)
             lp = futures.log_sequences + log_p @ futures.counts.T
             logs.append(log_sum(kept.log_terms(np.where(lp < -1e100, -np.inf, lp))))

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import optimize, special
 
-from bayesinv import _counting
-from bayesinv._checks import Floats
+from bayesinv._numerics import counting
+from bayesinv._numerics.checks import Floats
 from bayesinv.dirichlet import Dirichlet
 from bayesinv.phi._distances import FDivergence
 from bayesinv.phi._hypotheses import Hypothesis, Interval, Point
@@ -186,7 +186,7 @@ def _die(horizon: Horizon) -> list[Point]:
     if problem.distance == "reverse_kl" or (horizon.m == 1 and not problem.tilde):
         return [Point(posterior.estimate(1))]
     # Any x gives the distribution x²/Σx², so the search needs no constraint and reaches the edge.
-    lattice = next(_counting.count_vectors({3: 12, 4: 6, 5: 4}.get(k, 1), k))
+    lattice = next(counting.count_vectors({3: 12, 4: 6, 5: 4}.get(k, 1), k))
     starts = [*posterior.estimate([0, 0.5, 1]), *(lattice / lattice[0].sum())]
     found = _descend(horizon, lambda x: Point(x**2 / (x @ x)), np.sqrt(starts), 0.05)
     return sorted(found, key=lambda point: np.round(point.theta, 5).tolist())

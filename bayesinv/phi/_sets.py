@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import optimize, special
 
-from bayesinv import _checks
-from bayesinv._checks import Floats
-from bayesinv._counting import log_mixture_drop
+from bayesinv._numerics import checks
+from bayesinv._numerics.checks import Floats
+from bayesinv._numerics.counting import log_mixture_drop
 from bayesinv.dirichlet import Dirichlet
 from bayesinv.phi._asymptotics import log_probability, require_density, set_powers
 from bayesinv.phi._hypotheses import Interval
@@ -84,8 +84,8 @@ def ellipsoid_radius(dimension: int, *, tilde: bool = False) -> float:
     >>> round(phi.ellipsoid_radius(1, tilde=True), 6), round(phi.ellipsoid_radius(1), 6)
     (1.399985, 1.979878)
     """
-    b = _checks.whole_number(dimension, "dimension", least=1) / 2 + 1
-    tilde = _checks.flag(tilde, "tilde")
+    b = checks.whole_number(dimension, "dimension", least=1) / 2 + 1
+    tilde = checks.flag(tilde, "tilde")
     # A Gaussian's average over a ball is ₁F₁(1; b; ρ²/2) times its height at the rim, and that
     # ratio must be 2. The series cannot underflow, as the χ² probability does for a large d.
     rising = 1 + np.arange(100) / b

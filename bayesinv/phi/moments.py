@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import linalg, optimize, special
 
-from bayesinv import _checks
-from bayesinv._checks import Floats
+from bayesinv._numerics import checks
+from bayesinv._numerics.checks import Floats
 from bayesinv.dirichlet import Dirichlet
 from bayesinv.phi._hypotheses import Interval, Point, Points
 from bayesinv.phi._problem import Problem
@@ -128,7 +128,7 @@ def _coin(counts: ArrayLike, prior: Dirichlet | None) -> tuple[Fraction, Fractio
 
 
 def _size(size: int, most: int) -> int:
-    size = _checks.whole_number(size, "size", least=1)
+    size = checks.whole_number(size, "size", least=1)
     if size > most:
         raise ValueError(f"size can be at most {most} for this fit, but got {size:,}")
     return size

@@ -8,8 +8,8 @@ from typing import Any
 import ipywidgets
 from IPython.display import display
 
-from bayesinv.data import Reading, read_counts
-from bayesinv.data._source import load
+from bayesinv.reading import Reading, read_counts
+from bayesinv.reading._source import load
 from bayesinv.teaching import _saving
 from bayesinv.teaching._explorer import Explorer, live_box, show_widget
 from bayesinv.teaching._text import as_html, table

@@ -14,8 +14,8 @@ from matplotlib.contour import QuadContourSet
 from numpy.typing import ArrayLike
 from scipy import special
 
-from bayesinv import _checks
-from bayesinv._checks import Floats
+from bayesinv._numerics import checks
+from bayesinv._numerics.checks import Floats
 from bayesinv.teaching import colours
 from bayesinv.teaching._style import label
 
@@ -24,7 +24,7 @@ _CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])
 
 def xy(p: ArrayLike) -> tuple[Floats, Floats]:
     """Where distributions of shape (..., 3) lie on the page."""
-    p = _checks.distribution(p, "p")
+    p = checks.distribution(p, "p")
     if p.shape[-1] != 3:
         raise ValueError(f"the triangle shows three outcomes, but p has {p.shape[-1]}")
     return p @ _CORNERS[:, 0], p @ _CORNERS[:, 1]
@@ -105,7 +105,7 @@ def density(ax: Axes, alpha: ArrayLike, colour: str = colours.POSTERIOR) -> None
     density infinite on an edge; then the peak is taken 1% inside that edge, or closer if the
     distribution is narrow.
     """
-    alpha = _checks.per_outcome(alpha, "alpha")
+    alpha = checks.per_outcome(alpha, "alpha")
     if alpha.shape != (3,) or not alpha.all():
         raise ValueError("the density on the triangle needs three positive numbers as alpha")
     # A narrow posterior would slip between the points of a grid over the whole triangle.

@@ -59,5 +59,5 @@ def test_a_class_gets_its_own_data_onto_the_screen(page, tmp_path):
         expect(page.get_by_role("status").first).to_contain_text("152")
         with page.expect_file_chooser() as chooser:
             page.get_by_role("button", name="Upload").press("Enter")
-        chooser.value.set_files(ROOT / "tests" / "input-files" / "workbook.xlsx")
+        chooser.value.set_files(ROOT / "tests" / "reading" / "input-files" / "workbook.xlsx")
         expect(page.get_by_role("status").first).to_contain_text("point up")

@@ -9,7 +9,7 @@ from collections.abc import Container, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from bayesinv import _course, _projector
+from bayesinv.cli import _course, _projector
 
 _COPY = Path("bayesinv-course")
 

@@ -40,7 +40,7 @@ def _words(source: str, tags: list[str]) -> list[str]:
 
 def view(path: Path) -> str:
     """A notebook of the chapter's headings, key formulas, explorers and summary."""
-    css = files("bayesinv").joinpath("projector.css").read_text(encoding="utf-8")
+    css = files(__package__).joinpath("projector.css").read_text(encoding="utf-8")
     style = f"import IPython.display\nIPython.display.HTML({f'<style>{css}</style>'!r})"
     chapter, cells = read(path), [new_code_cell(style)]
     for cell in chapter.cells:

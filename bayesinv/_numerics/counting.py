@@ -9,8 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesinv._checks import Floats
-from bayesinv._gamma import deviance, log_ratio, stirling_error
+from bayesinv._numerics.checks import Floats
+from bayesinv._numerics.gamma import deviance, log_ratio, stirling_error
 
 MOST_VECTORS = 10**7
 MOST_ENTRIES = 10**9

@@ -8,7 +8,8 @@ import nbformat
 import pytest
 from jupyterlab.labapp import LabApp
 
-from bayesinv import _projector, cli
+from bayesinv import cli
+from bayesinv.cli import _projector
 from tools import chapters
 from tools.chapters import CHAPTERS, ROOT
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from bayesinv.data._cells import UNSAVED, family, key, quote, some
-from bayesinv.data._rows import SAMPLE, Sheet, filled
-from bayesinv.data._source import SAVE_AS, check_size
+from bayesinv.reading._cells import UNSAVED, family, key, quote, some
+from bayesinv.reading._rows import SAMPLE, Sheet, filled
+from bayesinv.reading._source import SAVE_AS, check_size
 
 
 class _TooSparse(Exception):

@@ -8,7 +8,7 @@ START = "00-start-here.ipynb"
 
 def shipped() -> Path:
     """The chapters that came with this package: inside a wheel, or beside it in a checkout."""
-    package = Path(__file__).resolve().parent
+    package = Path(__file__).resolve().parents[1]
     for folder in (package / "notebooks", package.parent / "notebooks"):
         if (folder / START).is_file():
             return folder

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 
-from bayesinv.data._cells import COIN, clean, family, key, quote, some
-from bayesinv.data._source import SAVE_AS
+from bayesinv.reading._cells import COIN, clean, family, key, quote, some
+from bayesinv.reading._source import SAVE_AS
 
 Row = tuple[str, ...]
 SAMPLE = 200  # rows, from which a layout is recognised

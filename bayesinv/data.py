@@ -1,4 +1,9 @@
-"""The published counts that the chapters use.
+"""Published experiments, each with its credit, and the reader for your own data.
+
+Each of these is an `Experiment`; print one to see its counts and its credit: `ARBUTHNOT`,
+`BARTOS_HEADS`, `BARTOS_SAME_SIDE`, `CLEMENTE`, `CLEMENTE_LATER`, `KERRICH`, `MENDEL`,
+`OLD_FAITHFUL`, `WELDON` and `WOLF`. `KERRICH_OPENING` is Kerrich's first ten tosses, and
+`KERRICH_TOTALS` maps a number of tosses to his running (heads, tails).
 
 They were read from public copies of the tables, and each credit names the publication that its
 copy cites. Of the originals, only Bartoš et al. was consulted.
@@ -7,6 +12,26 @@ copy cites. Of the originals, only Bartoš et al. was consulted.
 from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
+
+from bayesinv.reading import Reading, read_counts
+
+__all__ = [
+    "ARBUTHNOT",
+    "BARTOS_HEADS",
+    "BARTOS_SAME_SIDE",
+    "CLEMENTE",
+    "CLEMENTE_LATER",
+    "KERRICH",
+    "KERRICH_OPENING",
+    "KERRICH_TOTALS",
+    "MENDEL",
+    "OLD_FAITHFUL",
+    "WELDON",
+    "WOLF",
+    "Experiment",
+    "Reading",
+    "read_counts",
+]
 
 
 @dataclass(frozen=True)

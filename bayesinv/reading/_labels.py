@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from bayesinv.data._cells import COIN, clean, integer, key, quote, some
+from bayesinv.reading._cells import COIN, clean, integer, key, quote, some
 
 #: Outcomes that come in twos. The first counts as heads.
 PAIRS = [

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from bayesinv.data import _cells, _headings
-from bayesinv.data._cells import COIN, MISSING, key, quote, some
-from bayesinv.data._labels import PAIRS, Reading, tally
-from bayesinv.data._layout import Column
-from bayesinv.data._rows import Sheet
+from bayesinv.reading import _cells, _headings
+from bayesinv.reading._cells import COIN, MISSING, key, quote, some
+from bayesinv.reading._labels import PAIRS, Reading, tally
+from bayesinv.reading._layout import Column
+from bayesinv.reading._rows import Sheet
 
 
 def _counts(column: Column, rows: list[int], sheet: Sheet, kind: str | None) -> list[int]:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.polynomial import polynomial
 from scipy import special
 
-from bayesinv._checks import Floats
+from bayesinv._numerics.checks import Floats
 
 _LARGE = 16  # from here on, the series below are good to the last digit
 _BERNOULLI = special.bernoulli(14)

@@ -8,10 +8,10 @@ from itertools import chain
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesinv.data import _cells
-from bayesinv.data._cells import COIN, MISSING, family, integer, key, letters, quote, some
-from bayesinv.data._labels import Reading, pair_of, tally
-from bayesinv.data._rows import Sheet
+from bayesinv.reading import _cells
+from bayesinv.reading._cells import COIN, MISSING, family, integer, key, letters, quote, some
+from bayesinv.reading._labels import Reading, pair_of, tally
+from bayesinv.reading._rows import Sheet
 
 
 def observe(

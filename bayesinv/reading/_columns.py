@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from bayesinv.data import _headings, _sums
-from bayesinv.data._cells import clean, integer, is_number, key, quote, some
-from bayesinv.data._labels import PAIRS, Reading, listed
-from bayesinv.data._layout import Column, find_columns
-from bayesinv.data._lists import read_cells
-from bayesinv.data._observations import look_like_observations
-from bayesinv.data._rows import SAMPLE, Sheet, filled
+from bayesinv.reading import _headings, _sums
+from bayesinv.reading._cells import clean, integer, is_number, key, quote, some
+from bayesinv.reading._labels import PAIRS, Reading, listed
+from bayesinv.reading._layout import Column, find_columns
+from bayesinv.reading._lists import read_cells
+from bayesinv.reading._observations import look_like_observations
+from bayesinv.reading._rows import SAMPLE, Sheet, filled
 
 _ASIDE = ("stamp", "percent", "aside")
 

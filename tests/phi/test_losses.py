@@ -6,7 +6,6 @@ import tracemalloc
 
 import mpmath
 import numpy as np
-import oracle
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,6 +14,7 @@ from scipy import integrate, special, stats
 
 from bayesinv import Dirichlet, phi
 from bayesinv.phi import _futures
+from tests import oracle
 
 pytestmark = pytest.mark.filterwarnings("error")
 

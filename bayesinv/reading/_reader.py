@@ -4,12 +4,12 @@ import os
 from collections.abc import Iterable
 from typing import IO, Any, Literal
 
-from bayesinv.data import _source
-from bayesinv.data._columns import read_table
-from bayesinv.data._labels import Reading, listed, tally
-from bayesinv.data._lists import is_list, read_list
-from bayesinv.data._rows import from_text
-from bayesinv.data._workbook import from_workbook
+from bayesinv.reading import _source
+from bayesinv.reading._columns import read_table
+from bayesinv.reading._labels import Reading, listed, tally
+from bayesinv.reading._lists import is_list, read_list
+from bayesinv.reading._rows import from_text
+from bayesinv.reading._workbook import from_workbook
 
 
 def read_counts(

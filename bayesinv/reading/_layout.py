@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from bayesinv.data import _cells, _headings
-from bayesinv.data._cells import MISSING, STAMP, family, integer, is_percentage, key, quote
-from bayesinv.data._rows import SAMPLE, Row, Sheet, filled
+from bayesinv.reading import _cells, _headings
+from bayesinv.reading._cells import MISSING, STAMP, family, integer, is_percentage, key, quote
+from bayesinv.reading._rows import SAMPLE, Row, Sheet, filled
 
 
 @dataclass(eq=False)

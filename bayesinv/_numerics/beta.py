@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import special
 
-from bayesinv._checks import Floats
-from bayesinv._counting import log_multinomial, total
-from bayesinv._gamma import deviance
+from bayesinv._numerics.checks import Floats
+from bayesinv._numerics.counting import log_multinomial, total
+from bayesinv._numerics.gamma import deviance
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(5)
 

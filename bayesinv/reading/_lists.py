@@ -7,12 +7,12 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesinv.data import _cells, _headings
-from bayesinv.data._cells import COIN, MISSING, family, key, quote, some
-from bayesinv.data._labels import Reading, pair_of, tally
-from bayesinv.data._layout import counts_up
-from bayesinv.data._observations import look_like_observations, observe
-from bayesinv.data._rows import SAMPLE, Row, Sheet, filled
+from bayesinv.reading import _cells, _headings
+from bayesinv.reading._cells import COIN, MISSING, family, key, quote, some
+from bayesinv.reading._labels import Reading, pair_of, tally
+from bayesinv.reading._layout import counts_up
+from bayesinv.reading._observations import look_like_observations, observe
+from bayesinv.reading._rows import SAMPLE, Row, Sheet, filled
 
 
 def _family(row: Sequence[str]) -> str:

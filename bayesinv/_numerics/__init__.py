@@ -1,0 +1,1 @@
+"""Careful arithmetic that knows no statistics: Gamma ratios, Beta masses, counting, checks."""

@@ -13,7 +13,7 @@ from tools.chapters import main_control
 def interact(explorer: Explorer) -> Any:
     """Show the same drawing at the same size and resolution, and return its main control."""
     canvas, name = explorer._canvas, main_control(explorer)
-    first = {key: control.value for key, control in explorer._controls.items()}
+    first = {key: control.value for key, control in explorer.controls.items()}
 
     def redraw(**values: Any) -> None:
         with plt.rc_context(STYLE):
@@ -26,7 +26,7 @@ def interact(explorer: Explorer) -> Any:
             canvas.draw(*axes, **first | values)
             plt.show()
 
-    widget = explorer._controls[name]._widget()
+    widget = explorer.controls[name]._widget()
     ipywidgets.interact(redraw, **{name: widget})
     return widget
 

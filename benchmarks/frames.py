@@ -42,7 +42,7 @@ def _at_corner(explorer: Explorer, corner: dict[str, Any]) -> float:
     """The quickest of three arrivals at the corner, each by a move of the main control."""
     name = main_control(explorer)
     widget = explorer._widgets[name]
-    other = next(x for x in explorer._controls[name]._values if x != corner[name])
+    other = next(x for x in explorer.controls[name].stops if x != corner[name])
     times = []
     for _ in range(3):
         explorer._paused = True
@@ -56,9 +56,9 @@ def _at_corner(explorer: Explorer, corner: dict[str, Any]) -> float:
 def measure(names: dict[str, Any], result: str) -> None:
     """Runs inside the chapter's kernel, after its last cell."""
     found: dict[str, Any] = {"peak": _megabytes("VmHWM"), "explorers": {}}
-    live = {name: x for name, x in names.items() if isinstance(x, Explorer) and x._controls}
+    live = {name: x for name, x in names.items() if isinstance(x, Explorer) and x.controls}
     if explorer := live.get("fair_or_dont_know"):
-        stops = cycle(spread(explorer._controls["m"]._values, 20))
+        stops = cycle(spread(explorer.controls["m"].stops, 20))
         _moves(explorer._widgets["m"], islice(stops, 100))
         before = _megabytes("VmRSS")
         _moves(explorer._widgets["m"], islice(stops, 1000))
@@ -69,7 +69,7 @@ def measure(names: dict[str, Any], result: str) -> None:
     for name, explorer in live.items():
         explorer._reset()
         main = main_control(explorer)
-        values = spread(explorer._controls[main]._values, 5)
+        values = spread(explorer.controls[main].stops, 5)
         ours = statistics.median(_moves(explorer._widgets[main], values * 2))
         plain = statistics.median(_moves(baseline.interact(explorer), values))
         worst = max(_at_corner(explorer, corner) for corner in corners(explorer))

@@ -15,14 +15,14 @@ FONT = ImageFont.truetype(font_manager.findfont("DejaVu Sans"), 21)
 
 def _frame(explorer: Explorer, values: dict[str, Any]) -> Image.Image:
     """The explorer's own picture, under a drawing of where its sliders stand."""
-    picture = explorer._frame(**values).image
+    picture = explorer.frame(**values).image
     image = Image.new("RGB", (picture.width, picture.height + BAR), "white")
     image.paste(picture, (0, BAR))
     pen, middle, left = ImageDraw.Draw(image), BAR // 2, 20
-    for name, control in explorer._controls.items():
+    for name, control in explorer.controls.items():
         pen.text((left, middle), control.label, "black", FONT, anchor="lm")
         start = left + pen.textlength(control.label, FONT) + 24
-        x = start + 270 * control._values.index(values[name]) / (len(control._values) - 1)
+        x = start + 270 * control.stops.index(values[name]) / (len(control.stops) - 1)
         pen.line((start, middle, start + 270, middle), colours.GUIDE, 6)
         pen.circle((x, middle), 12, colours.DATA if name == "n" else "white", "#555555", 2)
         pen.text((start + 290, middle), f"{values[name]:,}", "black", FONT, anchor="lm")
@@ -33,7 +33,7 @@ def _frame(explorer: Explorer, values: dict[str, Any]) -> Image.Image:
 def main() -> None:
     chapter = chapters.run(chapters.ROOT / "notebooks" / "06-fair-or-dont-know.ipynb")
     explorer = chapter.names["fair_or_dont_know"]
-    horizons, sizes = (explorer._controls[name]._values for name in "mn")
+    horizons, sizes = (explorer.controls[name].stops for name in "mn")
     legs = [
         [{"m": m, "n": 20} for m in horizons if 10 <= m <= 2000],
         [{"m": 2000, "n": n} for n in sizes if n > 20],

@@ -61,13 +61,13 @@ def spread(values: Any, most: int) -> list[Any]:
 def corners(explorer: Explorer) -> list[dict[str, Any]]:
     """Every setting with each slider at an end, for every option of every choice."""
     ends = [
-        control._values if isinstance(control, Choice) else spread(control._values, 2)
-        for control in explorer._controls.values()
+        control.stops if isinstance(control, Choice) else spread(control.stops, 2)
+        for control in explorer.controls.values()
     ]
-    return [dict(zip(explorer._controls, row, strict=True)) for row in itertools.product(*ends)]
+    return [dict(zip(explorer.controls, row, strict=True)) for row in itertools.product(*ends)]
 
 
 def main_control(explorer: Explorer) -> str | None:
     """The name of the first slider, or failing that of the first control."""
-    sliders = [name for name, c in explorer._controls.items() if isinstance(c, Slider | Steps)]
+    sliders = [name for name, c in explorer.controls.items() if isinstance(c, Slider | Steps)]
     return next(iter([*sliders, *explorer._controls]), None)

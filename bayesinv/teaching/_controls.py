@@ -16,7 +16,7 @@ class Control(ABC):
     """Something that a reader sets: its label, its first value, and the values it can take."""
 
     def __init__(self, label: str, value: Any, values: Sequence[Any]) -> None:
-        self.label, self.value, self._values = label, value, values
+        self.label, self.value, self.stops = label, value, values
 
     @abstractmethod
     def _widget(self) -> Any:
@@ -71,7 +71,7 @@ class Slider(Control):
             kind,
             self.label,
             self._colour,
-            min=self._values[0],
+            min=self.stops[0],
             max=self._high,
             step=self._step,
             value=self.value,
@@ -92,7 +92,7 @@ class Steps(Control):
         self._colour = colour
 
     def _widget(self) -> Any:
-        options = [(readable(value), value) for value in self._values]
+        options = [(readable(value), value) for value in self.stops]
         kind = ipywidgets.SelectionSlider
         return _slider(kind, self.label, self._colour, options=options, value=self.value)
 

@@ -52,7 +52,7 @@ class DataBox:
 
     def redraws(self, explorer: Explorer) -> Explorer:
         """Decorate an explorer, so that it is drawn anew, backdrop too, when the data change."""
-        if not isinstance(explorer, Explorer) or not explorer._controls:
+        if not isinstance(explorer, Explorer) or not explorer.controls:
             raise ValueError("@box.redraws goes above an @explore(…) that has a control")
         # By name, so that running a cell again replaces its explorer.
         self._explorers[explorer._canvas.draw.__name__] = explorer
@@ -78,7 +78,7 @@ class DataBox:
             links.value = ""
 
         def save(_: object) -> None:
-            pictures = {name: e._frame(**e._values()).image for name, e in self._explorers.items()}
+            pictures = {name: e.frame(**e.values).image for name, e in self._explorers.items()}
             links.value = f'<div role="status">{_saving.save(rows(), pictures)}</div>'
 
         self._save_button = ipywidgets.Button(

@@ -47,19 +47,19 @@ class Explorer:
     """What `explore` turns a drawing function into."""
 
     def __init__(self, alt: str, canvas: Canvas, controls: dict[str, Control]) -> None:
-        self._alt, self._canvas, self._controls = alt, canvas, controls
+        self.alt, self._canvas, self.controls = alt, canvas, controls
         self._size = {"width": round(100 * WIDTH), "height": round(100 * canvas.height)}
         # Outside the guard of `_update`: a broken first frame must fail its cell.
-        self._first = self._frame()
+        self.first = self.frame()
         self._widgets: dict[str, Any] = {}
         self._paused = False
 
     def __repr__(self) -> str:
-        return f"<explorer: {self._alt}>"
+        return f"<explorer: {self.alt}>"
 
-    def _frame(self, **values: Any) -> Frame:
+    def frame(self, **values: Any) -> Frame:
         """The picture and its numbers, with each control not named at its first value."""
-        first = {name: control.value for name, control in self._controls.items()}
+        first = {name: control.value for name, control in self.controls.items()}
         with warnings.catch_warnings():
             # A student's labels may be in a script that the font lacks.
             warnings.filterwarnings("ignore", r"Glyph \d+|Matplotlib currently does not support")
@@ -73,37 +73,38 @@ class Explorer:
 
         The still is what a reader sees without a kernel, and its text is what nbval compares.
         """
-        if self._controls:
+        if self.controls:
             show_widget(self._assemble(), "Run this cell for the controls.")
-        numbers = self._first.numbers
+        numbers = self.first.numbers
         display(
-            {"image/png": self._first.png(effort=6), "text/plain": self._alt},
-            metadata={"image/png": {"width": self._size["width"], "alt": self._alt}},
+            {"image/png": self.first.png(effort=6), "text/plain": self.alt},
+            metadata={"image/png": {"width": self._size["width"], "alt": self.alt}},
             raw=True,
         )
-        words = f'<p class="bayesinv-alt" style="max-width:900px"><i>{as_html(self._alt)}</i></p>'
+        words = f'<p class="bayesinv-alt" style="max-width:900px"><i>{as_html(self.alt)}</i></p>'
         plain = "; ".join(f"{name}: {value}" for name, value in numbers.items())
         display({"text/html": caption(numbers) + words, "text/plain": plain}, raw=True)
 
     def _assemble(self) -> Any:
-        self._widgets = {name: control._widget() for name, control in self._controls.items()}
+        self._widgets = {name: control._widget() for name, control in self.controls.items()}
         for widget in self._widgets.values():
             widget.observe(self._update, "value")
         self._reset_button = ipywidgets.Button(description="Reset", layout={"width": "auto"})
         self._reset_button.on_click(self._reset)
-        self._view = ipywidgets.HTML(self._html(self._first)).add_class("bayesinv-view")
+        self._view = ipywidgets.HTML(self._html(self.first)).add_class("bayesinv-view")
         self._alert = ipywidgets.HTML().add_class("bayesinv-alert")
         bar = ipywidgets.HBox([*self._widgets.values(), self._reset_button])
         return live_box([bar.add_class("bayesinv-controls"), self._alert, self._view])
 
     def _html(self, frame: Frame) -> str:
         return (
-            f'<img alt="{escape(self._alt)}" width="{self._size["width"]}" '
+            f'<img alt="{escape(self.alt)}" width="{self._size["width"]}" '
             f'height="{self._size["height"]}" decoding="sync" '
             f'src="data:image/png;base64,{frame.png(effort=1)}">{caption(frame.numbers)}'
         )
 
-    def _values(self) -> dict[str, Any]:
+    @property
+    def values(self) -> dict[str, Any]:
         # A slider's arithmetic in the browser can deliver 0.30000000000000004.
         return {
             name: round(w.value, 12) if isinstance(w, ipywidgets.FloatSlider) else w.value
@@ -119,7 +120,7 @@ class Explorer:
         if self._paused:
             return
         try:
-            self._view.value = self._html(self._frame(**self._values()))
+            self._view.value = self._html(self.frame(**self.values))
         except Exception as error:  # Jupyter would hide it in a log and leave the old picture up
             message = as_html(f"This picture is out of date. {type(error).__name__}: {error}")
             self._alert.value = (
@@ -132,7 +133,7 @@ class Explorer:
         self._paused = True
         try:
             for name, widget in self._widgets.items():
-                widget.value = self._controls[name].value
+                widget.value = self.controls[name].value
         finally:
             self._paused = False
         self._update()

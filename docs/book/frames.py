@@ -16,7 +16,7 @@ MOST = 60
 
 
 def _stops(control: Control) -> list[Any]:
-    values = list(control._values)
+    values = list(control.stops)
     stride = math.ceil(len(values) / MOST)
     ends = (control.value, values[-1])
     return [value for i, value in enumerate(values) if i % stride == 0 or value in ends]
@@ -24,7 +24,7 @@ def _stops(control: Control) -> list[Any]:
 
 def _shown(control: Control, value: Any) -> str:
     if isinstance(control, Choice):
-        return control._options[control._values.index(value)][0]
+        return control._options[control.stops.index(value)][0]
     return readable(value)
 
 
@@ -32,11 +32,11 @@ def figure(explorer: Explorer, site: Path, folder: str) -> str:
     """The HTML of the explorer, whose frames are saved under site/folder."""
     (site / folder).mkdir(parents=True)
     name, slider, held = main_control(explorer), "", ""
-    frames, start = [explorer._first], 0
+    frames, start = [explorer.first], 0
     if name:
-        control = explorer._controls[name]
+        control = explorer.controls[name]
         stops = _stops(control)
-        frames, start = [explorer._frame(**{name: x}) for x in stops], stops.index(control.value)
+        frames, start = [explorer.frame(**{name: x}) for x in stops], stops.index(control.value)
         pairs = zip(stops, frames, strict=True)
         readings = [[_shown(control, x), *frame.numbers.values()] for x, frame in pairs]
         slider = (
@@ -48,7 +48,7 @@ def figure(explorer: Explorer, site: Path, folder: str) -> str:
         )
         others = [
             f"{other.label}: {_shown(other, other.value)}"
-            for other in explorer._controls.values()
+            for other in explorer.controls.values()
             if other is not control and not isinstance(other, Button)
         ]
         if others:
@@ -58,7 +58,7 @@ def figure(explorer: Explorer, site: Path, folder: str) -> str:
     width, height = frames[start].image.size
     return (
         f'<figure class="explorer">{slider}<img src="{folder}/{start}.webp" loading="lazy" '
-        f'width="{width}" height="{height}" alt="{escape(explorer._alt)}">'
+        f'width="{width}" height="{height}" alt="{escape(explorer.alt)}">'
         f"{caption(frames[start].numbers)}"
-        f"<figcaption>{as_html(explorer._alt + held)}</figcaption></figure>"
+        f"<figcaption>{as_html(explorer.alt + held)}</figcaption></figure>"
     )

@@ -22,7 +22,7 @@ def pairs():
 @pytest.mark.parametrize("theta", [0.101, 0.5])
 def test_the_rivals_lead_grows_at_the_rate_of_kl(names, theta):
     p, q = [theta, 1 - theta], [theta - 0.1, 1.1 - theta]
-    rate, numbers = stats.entropy(p, q), names["contest"]._frame(theta=theta).numbers
+    rate, numbers = stats.entropy(p, q), names["contest"].frame(theta=theta).numbers
     assert numbers["average gain per toss"] == f"{rate:.4f}"
     assert numbers["tosses to 1,000 to 1"] == f"about {np.log(1000) / rate:.0f}"
     assert names["kl"](np.array(p), np.array(q)) == pytest.approx(rate)
@@ -43,7 +43,7 @@ def test_the_formula_agrees_with_scipy_and_tends_to_kl(names, pairs):
 
 def test_the_heights_of_the_walls(names):
     def cost(**values):
-        return names["the_dial"]._frame(**values).numbers["D(p, q) at δ"]
+        return names["the_dial"].frame(**values).numbers["D(p, q) at δ"]
 
     assert cost(delta=1.0, answer=0.0) == cost(delta=0.0, theta=0.0) == "∞"
     assert cost(delta=0.0, answer=0.0) == f"{np.log(2):.4f}"
@@ -64,7 +64,7 @@ def test_the_middle_is_twice_a_squared_distance_and_no_metric(names):
 
 
 def test_five_tickets_reverse_squared_error_and_leave_the_divergence(names):
-    frames = [names["splitting"]._frame(r=r, step=s).numbers for r in (4, 5) for s in (1, -1)]
+    frames = [names["splitting"].frame(r=r, step=s).numbers for r in (4, 5) for s in (1, -1)]
     assert [frame["squared error prefers"] for frame in frames] == ["B", "B", "A", "A"]
     a, b = (
         stats.power_divergence(names["truth"], q, lambda_=-0.5).statistic / 2
@@ -91,7 +91,7 @@ def test_merging_lowers_the_divergence_unless_the_shares_agree(names, pairs):
     merged = delta_divergence(merge(truth), merge(even), DIAL)
     assert merged == pytest.approx(delta_divergence(truth, even, DIAL))
     before, after = 2 * 0.1**2 + 0.2**2, 2 * 0.2**2
-    numbers = names["merging"]._frame(snow=0.5).numbers
+    numbers = names["merging"].frame(snow=0.5).numbers
     assert numbers["squared error, merging"] == f"{before:.4f} → {after:.4f}"
 
 

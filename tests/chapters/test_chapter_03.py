@@ -45,7 +45,7 @@ def test_the_gamma_formula_is_the_floor_of_the_valley(names, alpha, delta):
 
 @pytest.mark.parametrize(("delta", "q"), [(1.0, 0.2), (0.0, 0.138)])
 def test_the_valley_is_level_at_chapter_ones_answers(names, delta, q):
-    numbers = names["valley"]._frame(q=q, delta=delta, shown=True).numbers
+    numbers = names["valley"].frame(q=q, delta=delta, shown=True).numbers
     assert numbers == {
         "expected divergence": f"{expected_cost(q, delta):.5f}",
         "slope": "0.00",
@@ -64,7 +64,7 @@ def test_the_coins_lie_on_a_line_a_circle_and_the_logarithm(names):
 @pytest.mark.parametrize("delta", [0.0, 0.25, 1.0])
 def test_the_chord_gives_the_least_average_cost(names, delta):
     best = floor(lambda q: (cost(0.1, q, delta) + cost(0.8, q, delta)) / 2)
-    numbers = names["chord"]._frame(delta=delta).numbers
+    numbers = names["chord"].frame(delta=delta).numbers
     assert numbers["estimate q"] == f"{best.x:.3f}"
     if delta == 0:
         assert numbers["total"] == f"{np.exp(-best.fun):.3f}"
@@ -83,7 +83,7 @@ def test_the_printed_step_misses_the_zero_estimate(names):
     right, printed = (special.expit(float(names["learn"]("H", late)[1][-1])) for late in (0, 1))
     assert right == pytest.approx(floor(lambda q: expected_cost(q, 0, 2, 1)).x)
     assert (round(right, 4), round(printed, 4)) == (0.7311, 0.6225)
-    numbers = names["toss_by_toss"]._frame(n=3, late=1).numbers
+    numbers = names["toss_by_toss"].frame(n=3, late=1).numbers
     assert numbers["q at δ = 0"] == f"{stats.logistic.cdf(-1 / 2 - 1 / 3 - 1 / 4):.3f}"
 
 
@@ -98,4 +98,4 @@ def test_the_logarithm_gives_small_chances_more_room(names):
         np.hypot(np.log(b / a), np.log((1 - b) / (1 - a))) for a, b in [(0.1, 0.2), (0.4, 0.5)]
     ]
     assert [f"{length:.3f}" for length in lengths] == ["0.703", "0.288"]
-    assert list(names["bending"]._frame(delta=0.0).numbers.values()) == ["0.703", "0.288"]
+    assert list(names["bending"].frame(delta=0.0).numbers.values()) == ["0.703", "0.288"]

@@ -36,7 +36,7 @@ def plain_risk(answers, theta, delta):
 def test_the_risk_curves_match_a_plain_sum(names):
     rules = {"always ½": [0.5] * 4, "Laplace": [0.2, 0.4, 0.6, 0.8]}
     rules["share of heads"] = [0, 1 / 3, 2 / 3, 1]
-    assert names["risk_curves"]._frame().numbers == {
+    assert names["risk_curves"].frame().numbers == {
         f"{name}, at θ = 0.7": f"{plain_risk(answers, 0.7, 0.5):.4g}"
         for name, answers in rules.items()
     }
@@ -87,7 +87,7 @@ def test_pythagoras_holds_for_a_continuous_posterior():
 
 
 def test_or_mixes_the_experts_and_and_is_a_bell_between_them(names):
-    at_or, at_and = (names["or_against_and"]._frame(delta=d).numbers for d in (1, 0))
+    at_or, at_and = (names["or_against_and"].frame(delta=d).numbers for d in (1, 0))
     assert set(at_or.values()) == {f"{stats.norm.pdf(11, 6, 2):.3f}"} == {"0.009"}
     assert at_and["estimate's chance of 11"] == f"{stats.norm.pdf(11, 11, 2):.3f}" == "0.199"
 
@@ -119,7 +119,7 @@ def test_the_wrong_prior_loses_near_fair(names):
 
 def test_a_students_rule_enters_the_tournament(names, monkeypatch):
     def scores():
-        return names["tournament"]._frame(delta=1.0, a=3).numbers
+        return names["tournament"].frame(delta=1.0, a=3).numbers
 
     monkeypatch.setitem(names, "my_rule", lambda heads, tails: (heads + 3) / (heads + tails + 6))
     assert scores()["your rule"] == scores()["floor"]

@@ -39,7 +39,7 @@ def test_the_weights_are_the_delta_averages_of_the_marginals(names, delta):
         want = np.exp([m.expect(np.log) for m in marginals])
     got = names["weight"](alpha, delta)
     assert got / got.sum() == pytest.approx(want / want.sum())
-    shown = names["path_of_estimates"]._frame(delta=delta).numbers
+    shown = names["path_of_estimates"].frame(delta=delta).numbers
     assert list(shown.values()) == [f"{q:.3f}" for q in want / want.sum()]
 
 
@@ -66,7 +66,7 @@ def test_the_errors_quoted_for_the_unread_lines(names, a, delta, quoted):
     seen, unread = count(names["zen"][:1]), count(names["zen"][1:])
     assert (len(names["zen"]), seen.sum(), (seen == 0).sum()) == (19, 25, 12)
     want = stats.entropy(unread, estimate(a + seen, delta))
-    assert names["letters"]._frame(a=a, delta=delta).numbers["error"] == f"{want:.3f}" == quoted
+    assert names["letters"].frame(a=a, delta=delta).numbers["error"] == f"{want:.3f}" == quoted
 
 
 def test_the_best_prior_for_the_first_line_is_a_little_below_one(names):

@@ -61,7 +61,7 @@ def test_the_ruler_moves_the_mode_and_leaves_the_loss(names, s):
         assert loss(theta**s) == pytest.approx(phi.loss(phi.Point(theta), [7, 3], 10), abs=1e-5)
     u = np.linspace(0, 1, 100_001)
     mode = u[np.diff(stats.beta.cdf(u ** (1 / s), 8, 4)).argmax()] ** (1 / s)
-    shown = names["map_moves"]._frame(s=s).numbers
+    shown = names["map_moves"].frame(s=s).numbers
     assert float(shown["MAP, as θ"]) == pytest.approx(mode, abs=6e-4)
     assert shown["PHI, as θ"] == f"{phi.best_point([7, 3], 10).theta:.3f}" == "0.670"
 
@@ -106,9 +106,9 @@ def test_the_best_points(names):
 
 
 def test_the_dips_of_the_absolute_loss(names):
-    assert names["dips"]._frame().numbers == {"local minima": "5", "best point": "0.6767"}
+    assert names["dips"].frame().numbers == {"local minima": "5", "best point": "0.6767"}
     for m in (30, 35, 45, 50):
-        shown = float(names["dips"]._frame(m=m).numbers["best point"])
+        shown = float(names["dips"].frame(m=m).numbers["best point"])
         assert shown == pytest.approx(
             phi.best_point([7, 3], m, distance="absolute").theta, abs=1e-4
         )

@@ -25,15 +25,15 @@ def test_w_is_the_posterior_on_the_ruler(names):
 
 @pytest.mark.parametrize(("m", "theta"), [(10, 0.4), (100, 0.6), (10_000, 0.9)])
 def test_the_orange_area_is_the_exact_overlap(names, m, theta):
-    shown = float(names["needle"]._frame(m=m, theta=theta).numbers["orange area"])
+    shown = float(names["needle"].frame(m=m, theta=theta).numbers["orange area"])
     assert shown == pytest.approx(
         1 - phi.loss(phi.Point(theta), [7, 3], m, tilde=True) / 2, rel=6e-4
     )
 
 
 def test_what_the_text_says_of_the_box(names):
-    assert float(names["needle"]._frame(m=10).numbers["box"]) > 1
-    assert 0.98 < float(names["needle"]._frame(m=1000).numbers["area ÷ box"]) < 1
+    assert float(names["needle"].frame(m=10).numbers["box"]) > 1
+    assert 0.98 < float(names["needle"].frame(m=1000).numbers["area ÷ box"]) < 1
 
 
 def test_half_of_the_bump_is_lost_on_the_edge(names):
@@ -65,7 +65,7 @@ def test_the_exact_penalty_meets_the_number_of_cells(names):
     heads = np.arange(101)
     classical = 100 * (special.entr(heads / 100) + special.entr(1 - heads / 100))
     kept = heads[classical + np.log(100 * np.pi / 2) / 2 > 100 * np.log(2)]
-    shown = names["penalty_for_precision"]._frame().numbers["“fair” is shorter for"]
+    shown = names["penalty_for_precision"].frame().numbers["“fair” is shorter for"]
     assert shown == f"{kept[0]} to {kept[-1]} heads"
 
 

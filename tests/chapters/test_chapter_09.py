@@ -41,7 +41,7 @@ def test_the_score_peaks_where_the_half_rule_says(names):
         level = names["likelihood"](best.hi, heads)
         assert names["levels"][scores.argmax()] == pytest.approx(level, abs=0.011)
         assert names["dots"][heads] == pytest.approx(scores[2::8], rel=0.04)
-    assert names["slide_the_level"]._frame(level=0.38).numbers["half the average"] == "0.38"
+    assert names["slide_the_level"].frame(level=0.38).numbers["half the average"] == "0.38"
 
 
 def test_the_local_search_finds_the_global_best(names):

@@ -16,7 +16,7 @@ def names(run_chapter):
 
 def test_the_loss_vanishes_once_the_fit_reaches_the_horizon(names):
     def loss(k, m, family="weighted points"):
-        return names["fit_moments"]._frame(k=k, m=m, family=family).numbers["Hellinger loss"]
+        return names["fit_moments"].frame(k=k, m=m, family=family).numbers["Hellinger loss"]
 
     assert [loss(5, 5), loss(3, 3, "equal points"), loss(2, 2, "interval")] == ["0"] * 3
     assert loss(4, 5, "equal points") == loss(3, 5, "interval") == "no fit"
@@ -29,7 +29,7 @@ def test_the_loss_vanishes_once_the_fit_reaches_the_horizon(names):
     [("absolute", [1, 2, 2, 3]), ("Hellinger", [2, 4, 4, 6]), ("Hellinger, Loss~", [1, 1, 1, 1])],
 )
 def test_the_slopes_are_those_derived(names, kind, want):
-    assert [-float(x) for x in names["slopes"]._frame(kind=kind).numbers.values()] == want
+    assert [-float(x) for x in names["slopes"].frame(kind=kind).numbers.values()] == want
 
 
 @mpmath.workdps(50)
@@ -57,7 +57,7 @@ def test_the_stray_point_fits_two_moments_and_meets_the_bound(names):
 
 
 def test_the_printed_interval_is_worse_by_seventy_thousand(names):
-    printed, meant = map(float, names["printed_or_meant"]._frame(n=1000).numbers.values())
+    printed, meant = map(float, names["printed_or_meant"].frame(n=1000).numbers.values())
     assert (printed, meant) == (1.11e-5, 1.58e-10)
 
 

@@ -74,7 +74,7 @@ def test_markov_wins_from_the_quoted_horizon(names, record, past, switch):
     for m in range(2, 130):
         losses = list(names["chain_losses"](past, names["classes"](m)).values())
         assert np.argmin(losses[:3]) == (2 if m >= switch else 0)
-    frames = [names["three_models"]._frame(m=m, record=record) for m in (1, switch - 1, switch)]
+    frames = [names["three_models"].frame(m=m, record=record) for m in (1, switch - 1, switch)]
     assert [frame.numbers["verdict"] for frame in frames] == ["a tie", "fair", "Markov"]
 
 
@@ -116,7 +116,7 @@ def test_the_choice_among_nested_sets(names, m, heads, pick):
     for name, (lo, hi) in zip(names["menu"], names["ends"], strict=True):
         p = stats.binom.pmf(t, m, lo + (hi - lo) * (np.arange(2000)[:, None] + 0.5) / 2000)
         losses[name] = 2 - 2 * np.sqrt(p.mean(axis=0) * bayes).sum()
-    numbers = names["nested_sets"]._frame(m=m, heads=heads).numbers
+    numbers = names["nested_sets"].frame(m=m, heads=heads).numbers
     assert numbers["PHI picks"] == min(losses, key=losses.get) == pick
     assert numbers["its loss"] == f"{losses[pick]:.2g}" and numbers["MAP picks"] == "[0, 1]"
 
@@ -140,7 +140,7 @@ def test_the_drifting_coin(names, first, winner):
 
 def test_the_reference_figures_for_the_gaussian_mean(names):
     assert names["normal_losses"](10, 0, 10) == pytest.approx([0.0507255097, 0.3147979158])
-    frames = [names["gaussian_mean"]._frame(m=m, average=0) for m in (98, 99, 100)]
+    frames = [names["gaussian_mean"].frame(m=m, average=0) for m in (98, 99, 100)]
     assert [f.numbers["verdict"] for f in frames] == ["no effect", "a tie", "the whole line"]
 
 

@@ -67,7 +67,7 @@ def test_the_inside_of_the_plane_against_quadrature(names, delta, m):
 def test_the_best_point_is_the_delta_estimate_through_its_window(names):
     for m in (1, 22, 1000):
         for delta in (0.01, 0.5, 0.9, 1):
-            bisected, integrated = names["window"]._frame(m=m, delta=delta).numbers.values()
+            bisected, integrated = names["window"].frame(m=m, delta=delta).numbers.values()
             assert bisected == integrated
 
 

@@ -95,11 +95,11 @@ def test_the_table_and_the_verdicts_of_the_text(names, box):
     best = [names["winner"](logs) for logs in names["log_overlaps"]((0, 3)).T]
     assert best == ["your estimate"] * 5 + ["don't know"] * 14
     box._text.value += "HHHTHTT"
-    verdicts = [names["verdict"]._frame(m=m).numbers["fair or don't know?"] for m in (1, 20, 50)]
+    verdicts = [names["verdict"].frame(m=m).numbers["fair or don't know?"] for m in (1, 20, 50)]
     assert verdicts == ["a tie", "fair", "don't know"]
     t = np.arange(21)
     overlap = np.sqrt(stats.binom.pmf(t, 20, 0.5) * stats.betabinom.pmf(t, 20, 5, 7)).sum()
-    assert names["verdict"]._frame(m=20).numbers["loss of fair"] == f"{2 - 2 * overlap:.4g}"
+    assert names["verdict"].frame(m=20).numbers["loss of fair"] == f"{2 - 2 * overlap:.4g}"
 
 
 def test_a_refusal_is_a_message_and_the_last_good_result_stays(names, box):
@@ -141,7 +141,7 @@ def test_it_copes(names, box, text, k):
     for explorer in names["estimates"], names["verdict"]:
         assert explorer._alert.value == ""
         for values in chapters.corners(explorer):
-            assert "nan" not in explorer._frame(**values).numbers.values()
+            assert "nan" not in explorer.frame(**values).numbers.values()
 
 
 def test_too_many_outcomes_are_refused(box):
@@ -168,4 +168,4 @@ def test_labels_stay_text_and_saving_overwrites_nothing(names, box, tmp_path, mo
     assert [row[0] for row in rows] == ["<b>x</b>", "$5", "$a_b^$", "'=1+1"]
     assert [float(row[4]) for row in rows] == pytest.approx(np.array([1, 3, 4, 5]) / 13)
     with Image.open(tmp_path / "my-data-2-estimates.png") as image:
-        assert image.tobytes() == names["estimates"]._frame().image.tobytes()
+        assert image.tobytes() == names["estimates"].frame().image.tobytes()

@@ -50,7 +50,7 @@ def test_count_vectors_and_their_sequences(names):
 
 @pytest.mark.parametrize(("x", "quoted"), [(1.0, "0.561"), (2.5, "2.020")])
 def test_the_values_quoted_for_exp_digamma(names, x, quoted):
-    shown = names["three_functions"]._frame(x=x).numbers["exp Ψ(x)"]
+    shown = names["three_functions"].frame(x=x).numbers["exp Ψ(x)"]
     assert shown == f"{float(mpmath.exp(mpmath.psi(0, x))):.3f}" == quoted
 
 
@@ -58,7 +58,7 @@ def test_the_values_quoted_for_exp_digamma(names, x, quoted):
 @pytest.mark.parametrize("others", [(0, 0), (4, 3), (10, 10)])
 def test_the_density_is_drawn_up_to_an_infinite_edge(names, a, others):
     explorer = names["dirichlet_density"]
-    numbers = explorer._frame(a=a, second=others[0], third=others[1]).numbers
+    numbers = explorer.frame(a=a, second=others[0], third=others[1]).numbers
     assert numbers["density where p₁ = 0"] == "infinite"
     near_edge = mpmath.betainc(a, 2 * a + sum(others), 0, 0.01, regularized=True)
     assert float(numbers["chance that p₁ < 0.01"]) == pytest.approx(float(near_edge), abs=5e-4)
@@ -71,13 +71,13 @@ def test_the_density_is_drawn_up_to_an_infinite_edge(names, a, others):
 
 @pytest.mark.parametrize(("a", "edge"), [(1, "finite"), (1.5, "zero")])
 def test_the_edge_from_one_upwards(names, a, edge):
-    assert names["dirichlet_density"]._frame(a=a).numbers["density where p₁ = 0"] == edge
+    assert names["dirichlet_density"].frame(a=a).numbers["density where p₁ = 0"] == edge
 
 
 @pytest.mark.parametrize("a", [0.1, 1, 20])
 def test_each_disc_has_the_area_of_its_chance(names, a):
     explorer = names["count_chances"]
-    explorer._frame(a=a)
+    explorer.frame(a=a)
     areas = explorer._canvas.figure.axes[0].collections[-1].get_sizes()
     want = [stats.dirichlet_multinomial.pmf(c, [a] * 3, 5) for c in names["count_vectors"](3, 5)]
     assert areas / areas.sum() == pytest.approx(want)

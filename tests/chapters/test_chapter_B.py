@@ -80,7 +80,7 @@ def test_the_printed_rule_acts_as_if_the_prior_held_one_more_of_each(names, prio
 def test_the_losses_of_the_two_intervals(names):
     assert names["fits"][1000] == pytest.approx([1.1085e-5, 1.5802e-10], rel=5e-5, abs=0)
     for n in names["samples"]:
-        printed, corrected = map(float, names["two_intervals"]._frame(n=n).numbers.values())
+        printed, corrected = map(float, names["two_intervals"].frame(n=n).numbers.values())
         assert printed > 10 * corrected
 
 

@@ -14,7 +14,7 @@ def test_the_bent_ruler_ends_at_the_known_means_and_modes(run_chapter):
 
 def test_the_widths_quoted_for_kerrich(run_chapter):
     kerrich = run_chapter("01-coin-machine").names["kerrich"]
-    assert [kerrich._frame(n=n).numbers["its width"] for n in (100, 10_000)] == ["0.191", "0.020"]
+    assert [kerrich.frame(n=n).numbers["its width"] for n in (100, 10_000)] == ["0.191", "0.020"]
 
 
 def test_the_verdict_maps_agree_with_the_package(run_chapter):
@@ -30,7 +30,7 @@ def test_the_verdict_maps_agree_with_the_package(run_chapter):
 
 def test_the_main_explorer_turns_at_249_and_ties_at_1(run_chapter):
     explorer = run_chapter("06-fair-or-dont-know").names["fair_or_dont_know"]
-    verdicts = [explorer._frame(m=m).numbers["verdict"] for m in (1, 248, 249)]
+    verdicts = [explorer.frame(m=m).numbers["verdict"] for m in (1, 248, 249)]
     assert verdicts == ["a tie", "fair", "don't know"]
 
 

@@ -15,7 +15,7 @@ def picture(explorer):
 
 
 def check_frame(explorer, numbers, where):
-    assert list(numbers) == list(explorer._first.numbers), f"{where}: the caption's names changed"
+    assert list(numbers) == list(explorer.first.numbers), f"{where}: the caption's names changed"
     for value in numbers.values():
         assert len(value) <= 20 and not re.search(r"\bnan\b", value), f"{where}: {value!r}"
     figure = explorer._canvas.figure
@@ -34,14 +34,14 @@ def test_each_control_changes_its_picture_and_reset_restores_it(run_chapter, cha
     declared = [i for i, c in enumerate(cells) if c.cell_type == "code" and "@explore(" in c.source]
     assert declared == list(chapter.explorers), "each explorer needs a cell and a name of its own"
     for explorer in chapter.explorers.values():
-        frame = explorer._frame()
-        assert frame.image.tobytes() == explorer._first.image.tobytes(), (
+        frame = explorer.frame()
+        assert frame.image.tobytes() == explorer.first.image.tobytes(), (
             f"{explorer} depends on a name that a later cell changes"
         )
         check_frame(explorer, frame.numbers, explorer)
-        for name, control in explorer._controls.items():
+        for name, control in explorer.controls.items():
             first, pictures = explorer._view.value, {picture(explorer)}
-            for value in spread(control._values, 7):
+            for value in spread(control.stops, 7):
                 explorer._widgets[name].value = value
                 assert explorer._alert.value == "", f"{explorer}, {name}={value}"
                 pictures.add(picture(explorer))
@@ -53,14 +53,14 @@ def test_each_control_changes_its_picture_and_reset_restores_it(run_chapter, cha
 def test_every_corner_of_the_controls_draws(run_chapter, chapter_name):
     for explorer in run_chapter(chapter_name).explorers.values():
         for values in corners(explorer):
-            check_frame(explorer, explorer._frame(**values).numbers, f"{explorer} at {values}")
-        if explorer._controls:
+            check_frame(explorer, explorer.frame(**values).numbers, f"{explorer} at {values}")
+        if explorer.controls:
             assert explorer._canvas.reusable, f"{explorer}: set scales and ticks in the backdrop"
 
 
 def test_controls_are_labelled_in_words(run_chapter, chapter_name):
     for explorer in run_chapter(chapter_name).explorers.values():
-        for control in explorer._controls.values():
+        for control in explorer.controls.values():
             assert re.search("[A-Za-z]{3}", control.label) and len(control.label) <= 26
 
 

@@ -102,8 +102,8 @@ def test_a_mistake_in_an_explorer_fails_its_cell(call, cause):
 
 
 def test_sliders_stop_at_round_numbers():
-    assert Slider("x", 0.0, 0.3, 0.1, step=0.1)._values == [0, 0.1, 0.2, 0.3]
-    stops = LogSlider("m", 1, 100, 7, per_decade=2, also=[49])._values
+    assert Slider("x", 0.0, 0.3, 0.1, step=0.1).stops == [0, 0.1, 0.2, 0.3]
+    stops = LogSlider("m", 1, 100, 7, per_decade=2, also=[49]).stops
     assert stops == [1, 3, 7, 10, 32, 49, 100] and all(type(stop) is int for stop in stops)
 
 

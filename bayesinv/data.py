@@ -1,9 +1,12 @@
 """Published experiments, each with its credit, and the reader for your own data.
 
 Each of these is an `Experiment`; print one to see its counts and its credit: `ARBUTHNOT`,
-`BARTOS_HEADS`, `BARTOS_SAME_SIDE`, `CLEMENTE`, `CLEMENTE_LATER`, `KERRICH`, `MENDEL`,
-`OLD_FAITHFUL`, `WELDON` and `WOLF`. `KERRICH_OPENING` is Kerrich's first ten tosses, and
-`KERRICH_TOTALS` maps a number of tosses to his running (heads, tails).
+`BARTOS_HEADS`, `BARTOS_SAME_SIDE`, `CLEMENTE`, `CLEMENTE_LATER`, `HORSE_KICKS`, `KERRICH`,
+`LISTER_BEFORE`, `LISTER_AFTER`, `MENDEL`, `OLD_FAITHFUL`, `WELDON` and `WOLF`. `GALILEO` holds
+`Measurements` of one quantity against another.
+
+`KERRICH_OPENING` is Kerrich's first ten tosses, and `KERRICH_TOTALS` maps a number of tosses to his
+running (heads, tails). `HORSE_KICK_DEATHS` has the deaths of each corps-year.
 
 They were read from public copies of the tables, and each credit names the publication that its
 copy cites. Of the originals, only Bartoš et al. was consulted.
@@ -21,14 +24,20 @@ __all__ = [
     "BARTOS_SAME_SIDE",
     "CLEMENTE",
     "CLEMENTE_LATER",
+    "GALILEO",
+    "HORSE_KICKS",
+    "HORSE_KICK_DEATHS",
     "KERRICH",
     "KERRICH_OPENING",
     "KERRICH_TOTALS",
+    "LISTER_AFTER",
+    "LISTER_BEFORE",
     "MENDEL",
     "OLD_FAITHFUL",
     "WELDON",
     "WOLF",
     "Experiment",
+    "Measurements",
     "Reading",
     "read_counts",
 ]
@@ -52,6 +61,23 @@ class Experiment:
         pairs = zip(self.labels, self.counts, strict=True)
         found = "; ".join(f"{label} {count:,}" for label, count in pairs)
         return f"{self.title}: {found}.\n{self.credit}"
+
+
+@dataclass(frozen=True)
+class Measurements:
+    """The values x that were set, the values y that were measured, and whose work it was."""
+
+    title: str
+    x_label: str
+    y_label: str
+    x: tuple[float, ...]
+    y: tuple[float, ...]
+    credit: str
+
+    def __str__(self) -> str:
+        rows = (self.x_label, self.x), (self.y_label, self.y)
+        found = [f"{label}: {', '.join(map(str, values))}" for label, values in rows]
+        return "\n".join([f"{self.title}.", *found, self.credit])
 
 
 def _copied(publication: str) -> str:
@@ -122,3 +148,29 @@ OLD_FAITHFUL = Experiment(
 _BATTING = _copied("B. Efron and C. Morris, J. American Statistical Association 70 (1975)")
 CLEMENTE = Experiment("Clemente's first 45 at-bats of 1970", ("hit", "no hit"), (18, 27), _BATTING)
 CLEMENTE_LATER = Experiment("The rest of his season", ("hit", "no hit"), (127, 240), _BATTING)
+
+HORSE_KICKS = Experiment(
+    "Deaths by horse kick in a year, in ten Prussian army corps over twenty years",
+    ("no death", "one death", "two deaths", "three deaths", "four deaths"),
+    (109, 65, 22, 3, 1),
+    _copied("L. von Bortkiewicz, Das Gesetz der kleinen Zahlen (1898)"),
+)
+
+#: The number of deaths in each of the 200 corps-years, sorted: the table does not give their order.
+HORSE_KICK_DEATHS = tuple(
+    deaths for deaths, years in enumerate(HORSE_KICKS.counts) for _ in range(years)
+)
+
+# Two periods compared, and no randomised trial.
+_FATES, _LANCET = ("survived", "died"), _copied("J. Lister, The Lancet 95 (1870)")
+LISTER_BEFORE = Experiment("Lister's amputations before antisepsis", _FATES, (19, 16), _LANCET)
+LISTER_AFTER = Experiment("Lister's amputations with antisepsis", _FATES, (34, 6), _LANCET)
+
+GALILEO = Measurements(
+    "Galileo's ball, rolled down a ramp and left to fall",
+    "release height (punti)",
+    "distance (punti)",
+    (100, 200, 300, 450, 600, 800, 1000),
+    (253, 337, 395, 451, 495, 534, 573),
+    _copied("Galileo Galilei, through Ramsey and Schafer, The Statistical Sleuth"),
+)

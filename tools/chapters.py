@@ -70,4 +70,4 @@ def corners(explorer: Explorer) -> list[dict[str, Any]]:
 def main_control(explorer: Explorer) -> str | None:
     """The name of the first slider, or failing that of the first control."""
     sliders = [name for name, c in explorer.controls.items() if isinstance(c, Slider | Steps)]
-    return next(iter([*sliders, *explorer._controls]), None)
+    return next(iter([*sliders, *explorer.controls]), None)

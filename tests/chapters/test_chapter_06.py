@@ -1,0 +1,117 @@
+"""Chapter 6's own functions and quoted figures, against SciPy's distributions and the package."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from scipy import special, stats
+
+from bayesinv import phi
+
+FAIR, VAGUE = phi.Point(0.5), phi.Everything()
+
+
+@pytest.fixture
+def names(run_chapter):
+    return run_chapter("06-fair-or-dont-know").names
+
+
+def hellinger(message, heads, tails):
+    """The loss of a message, given as its chances of 0, …, m heads."""
+    m = len(message) - 1
+    bayes = stats.betabinom.pmf(np.arange(m + 1), m, heads + 1, tails + 1)
+    return ((np.sqrt(message) - np.sqrt(bayes)) ** 2).sum()
+
+
+def losses(heads, tails, m):
+    """The losses of "fair" and of "don't know", without the package."""
+    messages = stats.binom.pmf(np.arange(m + 1), m, 0.5), np.full(m + 1, 1 / (m + 1))
+    return [hellinger(message, heads, tails) for message in messages]
+
+
+def fair_wins(heads, tails, m):
+    return np.less(*losses(heads, tails, m))
+
+
+def test_the_tiny_case(names):
+    for sequence, heads, tails in [("HH", 1, 1), ("HT", 0, 0), ("HTHT", 0, 0), ("HH", 2, 0)]:
+        a, b = heads + 1, tails + 1
+        want = special.beta(a + sequence.count("H"), b + sequence.count("T")) / special.beta(a, b)
+        assert float(names["chance"](sequence, heads, tails)) == pytest.approx(want)
+    assert names["by_hand"](1, 1) == (Fraction(1, 5), Fraction(2, 15))
+    assert names["by_hand"](2, 2) == (Fraction(1, 7), Fraction(4, 21))
+    assert names["by_hand"](2, 0) == (Fraction(7, 10), Fraction(8, 15))
+    assert 2 - 2 * names["overlap"] == pytest.approx(losses(1, 1, 2)[0])
+
+
+def test_the_verdict_maps_agree_with_the_package(names):
+    for share, (sizes, both) in names["maps"].items():
+        assert both.shape == (2, 60, 60) and names["map_m"][-1] == 10_000
+        for column in (0, 7, 30, 59):
+            heads = round(share * sizes[column])
+            for own, hypothesis in zip(both, (FAIR, VAGUE), strict=True):
+                want = phi.loss(hypothesis, [heads, sizes[column] - heads], names["map_m"])
+                np.testing.assert_allclose(own[:, column], want, rtol=0, atol=1e-9)
+
+
+def test_the_main_explorer_turns_at_249_and_ties_at_1(names):
+    shown = [names["fair_or_dont_know"].frame(m=m).numbers for m in (1, 248, 249)]
+    assert [numbers["verdict"] for numbers in shown] == ["a tie", "fair", "don't know"]
+    for m, numbers in zip((1, 248, 249), shown, strict=True):
+        pair = [numbers["loss of fair"], numbers["loss of don't know"]]
+        assert pair == [f"{loss:.5f}" for loss in losses(10, 10, m)]
+
+
+def test_five_decimals_tell_the_losses_apart_at_every_setting(names):
+    controls = names["fair_or_dont_know"].controls
+    horizons = [m for m in controls["m"].stops if m > 1]
+    assert {248, 249, 2000} <= set(horizons)
+    for n in controls["n"].stops:
+        lead = phi.loss(VAGUE, [n // 2] * 2, horizons) - phi.loss(FAIR, [n // 2] * 2, horizons)
+        assert abs(lead).min() > 1e-5
+        assert n > 2 or lead.max() < 0
+
+
+@pytest.mark.parametrize(
+    ("heads", "tails", "switch"),
+    [(10, 10, 249), (5, 5, 59), (50, 50, 6346), (44, 56, 1513), (60_000, 40_000, 164)],
+)
+def test_the_switches(heads, tails, switch):
+    assert fair_wins(heads, tails, switch - 1) and not fair_wins(heads, tails, switch)
+    assert phi.switch(FAIR, VAGUE, [heads, tails]) == switch
+
+
+@pytest.mark.parametrize(
+    ("m", "too_few", "enough"), [(1000, 30, 40), (2000, 40, 60), (5000, 88, 90)]
+)
+def test_the_balanced_tosses_that_a_horizon_needs(m, too_few, enough):
+    assert fair_wins(enough // 2, enough // 2, m) and not fair_wins(too_few // 2, too_few // 2, m)
+
+
+def test_the_classical_strips(names):
+    assert names["p_values"] == pytest.approx([stats.binomtest(h, 100).pvalue for h in range(101)])
+    assert names["factors"][44] == pytest.approx(0.5**100 / special.beta(45, 57))
+    assert names["five_methods"].frame(m=10_000, heads=50).numbers["PHI says"] == "don't know"
+
+
+def test_a_point_near_the_flips_beats_both_messages():
+    for m in (2, 100, 88_000):
+        third = hellinger(stats.binom.pmf(np.arange(m + 1), m, 0.508), 178_079, 172_678)
+        fair, vague = losses(178_079, 172_678, m)
+        assert third < fair < vague
+    assert not fair_wins(178_079, 172_678, 89_000)
+
+
+def test_the_figures_in_the_solutions():
+    assert losses(10, 10, 20)[0] == pytest.approx(0.04875, abs=5e-6)
+    t = np.arange(1001)
+    inside = stats.beta.cdf(0.65, t + 1, 1001 - t) - stats.beta.cdf(0.35, t + 1, 1001 - t)
+    fair, vague = losses(10, 10, 1000)
+    roughly = hellinger(inside / inside.sum(), 10, 10)
+    assert [fair, roughly, vague] == pytest.approx([0.93, 0.10, 0.57], abs=5e-3)
+
+
+def test_at_m_equal_to_n_the_p_value_of_the_border_falls(names):
+    for (n, h), quoted in zip(names["fewest"].items(), ["2e-02", "4e-04", "1e-05"], strict=True):
+        assert fair_wins(h, n - h, n) and not fair_wins(h - 1, n - h + 1, n)
+        assert f"{2 * stats.binom.cdf(h, n, 0.5):.0e}" == quoted

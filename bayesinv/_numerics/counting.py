@@ -5,6 +5,7 @@ The probabilities are in saddle-point form, and are smooth between whole numbers
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -108,3 +109,32 @@ def log_mixture_drop(counts: Floats, alpha: Floats) -> Floats:
 def log_dirichlet_multinomial(counts: Floats, alpha: Floats) -> Floats:
     """ln[C(counts) B(alpha + counts) / B(alpha)]."""
     return np.minimum(log_peak(counts) - log_mixture_drop(counts, alpha), 0.0)
+
+
+class Futures:
+    """Count vectors of shape (rows, k), and how many counts each row stands for."""
+
+    def __init__(self, counts: Floats, weights: Floats | None = None) -> None:
+        self.counts = np.asfortranarray(counts)  # NumPy is slow along a short, contiguous axis
+        self.log_weights = np.zeros(len(counts)) if weights is None else np.log(weights)
+
+    @cached_property
+    def log_peak(self) -> Floats:
+        return log_peak(self.counts)
+
+    @cached_property
+    def log_sequences(self) -> Floats:
+        """The log of the number of sequences that have these counts."""
+        counts, draws = self.counts, total(self.counts)[:, None]
+        with np.errstate(all="ignore"):
+            surprise = np.where(counts > 0, counts * np.log1p((draws - counts) / counts), 0.0)
+        return self.log_peak + total(surprise)
+
+
+def coin(heads: Floats, m: int, weights: Floats | None = None) -> Futures:
+    return Futures(np.stack([heads, m - heads], axis=-1), weights)
+
+
+def every(m: int, outcomes: int) -> Iterator[Futures]:
+    for block in count_vectors(m, outcomes):
+        yield Futures(block[:, ::-1].astype(float))

@@ -4,16 +4,16 @@ A hypothesis is a set of values of θ. Its loss is the distance between what it 
 next m observations and what the whole posterior predicts.
 """
 
+from bayesinv.hypotheses import Everything, Hypothesis, Interval, Intervals, Point, Points
 from bayesinv.phi import moments
-from bayesinv.phi._asymptotics import large_m_overlap
-from bayesinv.phi._choice import Identification, identify, switch
-from bayesinv.phi._classical import composite_map, composite_ml, description_length, imap
-from bayesinv.phi._distances import DISTANCES, FDivergence
-from bayesinv.phi._fisher import fisher_information, intrinsic_size, jeffreys_prior
-from bayesinv.phi._hypotheses import Everything, Hypothesis, Interval, Intervals, Point, Points
-from bayesinv.phi._losses import loss, predictive
-from bayesinv.phi._search import best_interval, best_point
-from bayesinv.phi._sets import Ellipsoid, best_ellipsoid, best_level_set, ellipsoid_radius
+from bayesinv.phi.choice import Identification, identify, switch
+from bayesinv.phi.classical import composite_map, composite_ml, description_length, imap
+from bayesinv.phi.definition import loss, predictive
+from bayesinv.phi.distances import DISTANCES, FDivergence
+from bayesinv.phi.fisher import fisher_information, intrinsic_size, jeffreys_prior
+from bayesinv.phi.large_m import large_m_overlap
+from bayesinv.phi.search import best_interval, best_point
+from bayesinv.phi.sets import Ellipsoid, best_ellipsoid, best_level_set, ellipsoid_radius
 
 __all__ = [
     "DISTANCES",

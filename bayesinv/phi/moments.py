@@ -14,8 +14,8 @@ from scipy import linalg, optimize, special
 from bayesinv._numerics import checks
 from bayesinv._numerics.checks import Floats
 from bayesinv.dirichlet import Dirichlet
-from bayesinv.phi._hypotheses import Interval, Point, Points
-from bayesinv.phi._problem import Problem
+from bayesinv.hypotheses import Interval, Point, Points
+from bayesinv.phi._setting import Problem
 
 __all__ = ["fit_equal_points", "fit_interval", "fit_point", "fit_weighted_points"]
 

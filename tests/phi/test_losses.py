@@ -13,7 +13,7 @@ from mpmath import mpf
 from scipy import integrate, special, stats
 
 from bayesinv import Dirichlet, phi
-from bayesinv.phi import _futures
+from bayesinv.phi._counts import runs as _runs
 from tests import oracle
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -198,7 +198,7 @@ def test_summing_by_runs_equals_summing_every_count(monkeypatch, m, distance, ti
         ]
 
     by_runs = losses()
-    monkeypatch.setattr(_futures, "SHORT", m)
+    monkeypatch.setattr(_runs, "SHORT", m)
     assert by_runs == pytest.approx(losses(), rel=1e-10, abs=0)
 
 

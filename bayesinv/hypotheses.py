@@ -10,8 +10,7 @@ from numpy.typing import ArrayLike
 from bayesinv._numerics import checks
 from bayesinv._numerics.beta import log_mass
 from bayesinv._numerics.checks import Floats
-from bayesinv._numerics.counting import log_drop, log_mixture_drop
-from bayesinv.phi._futures import Futures
+from bayesinv._numerics.counting import Futures, log_drop, log_mixture_drop
 
 _Theta = float | tuple[float, ...]
 

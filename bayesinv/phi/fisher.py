@@ -8,7 +8,7 @@ from scipy import special
 
 from bayesinv._numerics import checks
 from bayesinv.dirichlet import Dirichlet
-from bayesinv.phi._hypotheses import _theta, _vector
+from bayesinv.hypotheses import _theta, _vector
 
 
 def fisher_information(theta: ArrayLike) -> Any:

@@ -12,11 +12,10 @@ from functools import cached_property
 import numpy as np
 
 from bayesinv._numerics.checks import Floats
-from bayesinv._numerics.counting import log_drop, log_mixture_drop, total
+from bayesinv._numerics.counting import Futures, log_drop, log_mixture_drop, total
 from bayesinv._numerics.gamma import gamma_shift, log_gamma_curvature, log_ratio, log_rising_excess
-from bayesinv.phi._averages import log_absolute_terms
-from bayesinv.phi._distances import log_one_minus_exp, log_sum, log_terms
-from bayesinv.phi._futures import Futures
+from bayesinv.phi._counts.averages import log_absolute_terms
+from bayesinv.phi.distances import log_one_minus_exp, log_sum, log_terms
 
 
 class Benchmark:

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesinv.dirichlet import Dirichlet
-from bayesinv.phi._distances import FDivergence
-from bayesinv.phi._hypotheses import Hypothesis
-from bayesinv.phi._problem import Horizon, Problem
+from bayesinv.hypotheses import Hypothesis
+from bayesinv.phi._setting import Horizon, Problem
+from bayesinv.phi.distances import FDivergence
 
 
 @dataclass(frozen=True)

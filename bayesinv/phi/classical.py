@@ -8,12 +8,12 @@ from scipy import special
 
 from bayesinv._numerics import checks
 from bayesinv._numerics.checks import Floats
+from bayesinv._numerics.counting import Futures
 from bayesinv.dirichlet import Dirichlet
-from bayesinv.phi._asymptotics import atoms, log_probability, pieces, require_density
-from bayesinv.phi._fisher import log_intrinsic_size
-from bayesinv.phi._futures import Futures
-from bayesinv.phi._hypotheses import Hypothesis, Point, _vector
-from bayesinv.phi._problem import Problem, check_hypothesis
+from bayesinv.hypotheses import Hypothesis, Point, _vector
+from bayesinv.phi._setting import Problem, check_hypothesis
+from bayesinv.phi.fisher import log_intrinsic_size
+from bayesinv.phi.large_m import atoms, log_probability, pieces, require_density
 
 
 def imap(counts: ArrayLike, *, prior: Dirichlet | None = None) -> Point:

@@ -15,9 +15,9 @@ from scipy import optimize, special
 from bayesinv._numerics import counting
 from bayesinv._numerics.checks import Floats
 from bayesinv.dirichlet import Dirichlet
-from bayesinv.phi._distances import FDivergence
-from bayesinv.phi._hypotheses import Hypothesis, Interval, Point
-from bayesinv.phi._problem import Horizon, Problem
+from bayesinv.hypotheses import Hypothesis, Interval, Point
+from bayesinv.phi._setting import Horizon, Problem
+from bayesinv.phi.distances import FDivergence
 
 _H = TypeVar("_H", bound=Hypothesis)
 _HUGE = 1e100  # stands in for an infinite log loss, on which the optimisers would make NaN

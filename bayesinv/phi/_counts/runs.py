@@ -7,7 +7,7 @@ counts is therefore summed from 16 nodes, by the Gauss rule for sums, with a rel
 """
 
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,38 +15,10 @@ from scipy import linalg
 
 from bayesinv._numerics import counting
 from bayesinv._numerics.checks import Floats
+from bayesinv._numerics.counting import Futures, coin
 
 NODES = 16
 SHORT = 512  # up to this m, every count is summed
-
-
-class Futures:
-    """Count vectors of shape (rows, k), and how many counts each row stands for."""
-
-    def __init__(self, counts: Floats, weights: Floats | None = None) -> None:
-        self.counts = np.asfortranarray(counts)  # NumPy is slow along a short, contiguous axis
-        self.log_weights = np.zeros(len(counts)) if weights is None else np.log(weights)
-
-    @cached_property
-    def log_peak(self) -> Floats:
-        return counting.log_peak(self.counts)
-
-    @cached_property
-    def log_sequences(self) -> Floats:
-        """The log of the number of sequences that have these counts."""
-        counts, total = self.counts, counting.total(self.counts)[:, None]
-        with np.errstate(all="ignore"):
-            surprise = np.where(counts > 0, counts * np.log1p((total - counts) / counts), 0.0)
-        return self.log_peak + counting.total(surprise)
-
-
-def coin(heads: Floats, m: int, weights: Floats | None = None) -> Futures:
-    return Futures(np.stack([heads, m - heads], axis=-1), weights)
-
-
-def every(m: int, outcomes: int) -> Iterator[Futures]:
-    for block in counting.count_vectors(m, outcomes):
-        yield Futures(block[:, ::-1].astype(float))
 
 
 @lru_cache(maxsize=256)

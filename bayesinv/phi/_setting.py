@@ -10,13 +10,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from bayesinv._numerics import checks, counting
 from bayesinv._numerics.checks import Floats
+from bayesinv._numerics.counting import Futures
 from bayesinv.dirichlet import Dirichlet, _prior_alpha
-from bayesinv.phi import _futures
-from bayesinv.phi._averages import f_loss_tilde
-from bayesinv.phi._benchmark import Benchmark, close_log_ratio
-from bayesinv.phi._distances import DISTANCES, FDivergence, log_sum
-from bayesinv.phi._futures import Futures
-from bayesinv.phi._hypotheses import Everything, Hypothesis, Point
+from bayesinv.hypotheses import Everything, Hypothesis, Point
+from bayesinv.phi._counts import runs as _runs
+from bayesinv.phi._counts.averages import f_loss_tilde
+from bayesinv.phi._counts.benchmark import Benchmark, close_log_ratio
+from bayesinv.phi.distances import DISTANCES, FDivergence, log_sum
 
 LONGEST = 10**6
 
@@ -125,29 +125,29 @@ class Horizon:
         return Benchmark(futures, problem.alpha, str(problem.distance), problem.tilde)
 
     @cached_property
-    def _runs(self) -> _futures.Runs | None:
-        long_coin = self.problem.outcomes == 2 and self.m > _futures.SHORT
-        return _futures.Runs(self.m) if long_coin else None
+    def _runs(self) -> _runs.Runs | None:
+        long_coin = self.problem.outcomes == 2 and self.m > _runs.SHORT
+        return _runs.Runs(self.m) if long_coin else None
 
     @cached_property
     def _kept(self) -> Benchmark | None:
         """The benchmark of all the futures, if they fit in one block."""
         if self._runs:
             return self._benchmark(self._runs.futures)
-        blocks = _futures.every(self.m, self.problem.outcomes)
+        blocks = counting.every(self.m, self.problem.outcomes)
         first = next(blocks)
         return None if next(blocks, None) else self._benchmark(first)
 
     def _blocks(self, hypothesis: Hypothesis) -> Iterator[tuple[Benchmark, Floats, Floats | float]]:
         """Benchmarks with the hypothesis's log predictions, and ln 0 for rows summed elsewhere."""
         problem, kept, runs = self.problem, self._kept, self._runs
-        rest: Iterable[Futures] = () if kept else _futures.every(self.m, problem.outcomes)
+        rest: Iterable[Futures] = () if kept else counting.every(self.m, problem.outcomes)
         if kept:
             lp = hypothesis._log_predictive(kept.futures, problem.prior)
             skip: Floats | float = 0.0
             if runs:
                 rough = self._rough(hypothesis, lp, kept.lq)
-                skip = np.repeat(np.where(rough, -np.inf, 0.0), _futures.NODES)
+                skip = np.repeat(np.where(rough, -np.inf, 0.0), _runs.NODES)
                 rest = runs.count_by_count(rough)
             yield kept, lp, skip
         for futures in rest:
@@ -165,7 +165,7 @@ class Horizon:
             crossing = np.diff(lp > lq + 1e-12) | np.diff(lp < lq - 1e-12)
             rough[1:] |= crossing
             rough[:-1] |= crossing
-        return np.asarray(rough.reshape(-1, _futures.NODES).any(axis=-1))
+        return np.asarray(rough.reshape(-1, _runs.NODES).any(axis=-1))
 
     @np.errstate(all="ignore")
     def score(self, hypothesis: Hypothesis) -> Score:
@@ -217,7 +217,7 @@ class Horizon:
     def _f_loss(self, f: FDivergence, hypothesis: Hypothesis) -> float:
         problem = self.problem
         if problem.tilde:
-            futures = _futures.coin(np.arange(self.m + 1.0), self.m)
+            futures = counting.coin(np.arange(self.m + 1.0), self.m)
             lp = hypothesis._log_predictive(futures, problem.prior)
             return f_loss_tilde(f, futures, problem.alpha, lp)
         return sum(

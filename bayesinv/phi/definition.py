@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesinv._numerics import checks
+from bayesinv._numerics import checks, counting
 from bayesinv._numerics.checks import Floats
 from bayesinv.dirichlet import Dirichlet
-from bayesinv.phi import _futures
-from bayesinv.phi._distances import FDivergence
-from bayesinv.phi._hypotheses import Hypothesis
-from bayesinv.phi._problem import Horizon, Problem, check_hypothesis, prior_alpha
+from bayesinv.hypotheses import Hypothesis
+from bayesinv.phi._setting import Horizon, Problem, check_hypothesis, prior_alpha
+from bayesinv.phi.distances import FDivergence
 
 
 def loss(
@@ -59,5 +58,5 @@ def predictive(hypothesis: Hypothesis, m: int, *, prior: Dirichlet | None = None
     if m > 10**7:
         raise ValueError(f"m is {m:,}, but a list of every count can reach only 10,000,000")
     with np.errstate(all="ignore"):
-        logs = [hypothesis._log_predictive(futures, alpha) for futures in _futures.every(m, 2)]
+        logs = [hypothesis._log_predictive(futures, alpha) for futures in counting.every(m, 2)]
         return np.exp(np.minimum(np.concatenate(logs), 0.0))

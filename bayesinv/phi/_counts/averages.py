@@ -7,9 +7,8 @@ from scipy import special
 
 from bayesinv._numerics.beta import log_logit_density, log_tails
 from bayesinv._numerics.checks import Floats
-from bayesinv._numerics.counting import BLOCK, log_drop, total
-from bayesinv.phi._distances import FDivergence
-from bayesinv.phi._futures import Futures
+from bayesinv._numerics.counting import BLOCK, Futures, log_drop, total
+from bayesinv.phi.distances import FDivergence
 
 # Lobatto's rule has a node at each end of a panel, so a kink cannot hide there.
 _NODES = np.concatenate([[-1], special.roots_jacobi(7, 1, 1)[0], [1]])

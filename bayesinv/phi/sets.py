@@ -10,9 +10,9 @@ from bayesinv._numerics import checks
 from bayesinv._numerics.checks import Floats
 from bayesinv._numerics.counting import log_mixture_drop
 from bayesinv.dirichlet import Dirichlet
-from bayesinv.phi._asymptotics import log_probability, require_density, set_powers
-from bayesinv.phi._hypotheses import Interval
-from bayesinv.phi._problem import Problem
+from bayesinv.hypotheses import Interval
+from bayesinv.phi._setting import Problem
+from bayesinv.phi.large_m import log_probability, require_density, set_powers
 
 
 def best_level_set(

@@ -10,8 +10,8 @@ from bayesinv._numerics import checks
 from bayesinv._numerics.beta import log_logit_density, log_mass
 from bayesinv._numerics.checks import Floats
 from bayesinv.dirichlet import Dirichlet
-from bayesinv.phi._hypotheses import Hypothesis, Interval, Intervals, Point, Points, _vector
-from bayesinv.phi._problem import Problem, check_hypothesis
+from bayesinv.hypotheses import Hypothesis, Interval, Intervals, Point, Points, _vector
+from bayesinv.phi._setting import Problem, check_hypothesis
 
 _Pieces = Sequence[tuple[float, float]]
 

@@ -1,0 +1,1 @@
+"""The fast and careful sums of Definition 1, for a coin or die."""

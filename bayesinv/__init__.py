@@ -4,7 +4,7 @@ The last axis of an array holds the outcomes, and leading axes broadcast. For a 
 is heads, θ is its probability, and counts are ``(heads, tails)``.
 """
 
-from bayesinv import data, phi
+from bayesinv import data, models, phi
 from bayesinv.dirichlet import Dirichlet
 from bayesinv.divergence import delta_average, delta_coordinates, delta_divergence
 from bayesinv.reading import read_counts
@@ -17,6 +17,7 @@ __all__ = [
     "delta_average",
     "delta_coordinates",
     "delta_divergence",
+    "models",
     "phi",
     "read_counts",
     "risk",

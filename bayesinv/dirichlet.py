@@ -1,20 +1,23 @@
 """The Dirichlet prior and posterior, and the δ-estimates that follow (Zhu & Rohwer, §4)."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
+from bayesinv._model import CountModel, Restricted
 from bayesinv._numerics import checks
 from bayesinv._numerics.checks import Floats
-from bayesinv._numerics.counting import log_dirichlet_multinomial
+from bayesinv._numerics.counting import Futures, log_dirichlet_multinomial, log_mixture_drop
 from bayesinv._numerics.gamma import gamma_shift
 from bayesinv.divergence import _divergence
+from bayesinv.hypotheses import Hypothesis
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)
-class Dirichlet:
+class Dirichlet(CountModel):
     """A belief about a distribution p over k outcomes, with density ``∝ Π p^(alpha − 1)``.
 
     With two outcomes it is the Beta distribution. alpha has shape (..., k); a zero entry
@@ -49,7 +52,10 @@ class Dirichlet:
 
     def update(self, counts: ArrayLike) -> "Dirichlet":
         """The posterior after these counts, of shape (..., k): ``alpha + counts`` (eq. 4.5)."""
-        return Dirichlet(self.alpha + self._counts(counts))
+        seen = self._counts(counts)
+        after = Dirichlet(self.alpha + seen)
+        object.__setattr__(after, "_addends", (self.alpha, seen))
+        return after
 
     def estimate(self, delta: ArrayLike) -> Floats:
         """The δ-estimate, of shape (..., k): the q with the least expected divergence.
@@ -99,6 +105,28 @@ class Dirichlet:
         """
         return log_dirichlet_multinomial(self._counts(counts), self._proper())
 
+    def given(self, hypothesis: Hypothesis) -> CountModel:
+        """This belief, told that θ lies in the set. The result can `predict`."""
+        return Restricted(hypothesis, self.alpha)
+
+    def _outcomes(self) -> int:
+        if self.alpha.ndim > 1:
+            raise ValueError(f"a model is one Dirichlet, but alpha has shape {self.alpha.shape}")
+        return len(self.alpha)
+
+    def _log_chances(self, futures: Futures) -> Floats:
+        return futures.log_peak - log_mixture_drop(futures.counts, self._predicting())
+
+    def _exact(self) -> list[Fraction]:
+        """alpha, with whatever the last update lost in adding small counts to a huge prior."""
+        addends = getattr(self, "_addends", [self.alpha])
+        return [sum(map(Fraction, each), Fraction()) for each in zip(*addends, strict=True)]
+
+    def _predicting(self) -> Floats:
+        if not self.alpha.any():
+            raise ValueError("a prior that is all zeros predicts nothing: give it a positive entry")
+        return self.alpha
+
     def _counts(self, counts: ArrayLike) -> Floats:
         counts = checks.counts(counts)
         checks.same_outcomes(alpha=self.alpha, counts=counts)
@@ -117,5 +145,8 @@ class Dirichlet:
 def _prior_alpha(prior: object) -> Floats:
     """The alpha of an argument named `prior`."""
     if not isinstance(prior, Dirichlet):
-        raise ValueError(f"prior must be a Dirichlet, such as Dirichlet([1, 1]), not {prior!r:.60}")
+        raise ValueError(
+            f"for this function prior must be a Dirichlet, such as Dirichlet([1, 1]), not "
+            f"{prior!r:.60}. Only phi.loss, identify and switch take other models"
+        )
     return prior.alpha

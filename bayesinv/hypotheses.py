@@ -1,7 +1,7 @@
 """The kinds of hypothesis, and what each predicts: p(x|Θ), the prior's average over Θ."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +16,11 @@ _Theta = float | tuple[float, ...]
 
 
 class Hypothesis(ABC):
-    """A claim that θ lies in a set. Hypotheses are immutable, and equal if their sets are."""
+    """A claim that θ lies in a set. Hypotheses are immutable.
+
+    Two are equal if they are of one kind and have the same fields, so ``Interval(0, 1)`` is not
+    equal to ``Everything()``. For a kind of your own, write a `models.Model`.
+    """
 
     @abstractmethod
     def _log_predictive(self, futures: Futures, prior: Floats) -> Floats:
@@ -26,17 +30,29 @@ class Hypothesis(ABC):
         """How many outcomes it speaks of, or None if any number will do."""
         return 2
 
+    def _check_outcomes(self, outcomes: int) -> None:
+        checks.speaks_of(self, self._outcomes(), outcomes)
+
     def _in_one_piece(self) -> bool:
         return True
 
 
+def _chances(value: ArrayLike, name: str) -> Floats:
+    array = checks.numbers(value, name)
+    other = (
+        "for any other θ, use grid.at(theta), grid.within(lo, hi) or regression.at(coefficients)"
+    )
+    checks.require((array >= 0) & (array <= 1), array, f"{name} must lie between 0 and 1 ({other})")
+    return array
+
+
 def _theta(value: ArrayLike, name: str) -> _Theta:
-    array = checks.unit_interval(value, name)
+    array = _chances(value, name)
     if array.ndim == 0:
         return float(array)
     if array.ndim > 1 or len(array) < 2:
         raise ValueError(f"{name} must be a number, or one probability for each face of a die")
-    return tuple(checks.distribution(array, name).tolist())
+    return tuple(checks.distribution(value, name).tolist())
 
 
 def _vector(theta: _Theta) -> Floats:
@@ -70,11 +86,10 @@ class Points(Hypothesis):
         array = checks.numbers(thetas, "thetas")
         if array.ndim == 0 or len(array) == 0:
             raise ValueError("thetas must be a list of one or more points")
-        size = len(array)
-        w = np.full(size, 1 / size) if weights is None else checks.distribution(weights, "weights")
-        if w.shape != (size,):
-            raise ValueError(f"weights needs one entry for each of the {size} thetas")
-        object.__setattr__(self, "thetas", tuple(_theta(row, "thetas") for row in array))
+        w = checks.weights(weights, len(array), "thetas")
+        object.__setattr__(
+            self, "thetas", tuple(_theta(row, "thetas") for row in np.asarray(thetas))
+        )
         object.__setattr__(self, "weights", tuple(w.tolist()))
 
     def _log_predictive(self, futures: Futures, prior: Floats) -> Floats:
@@ -120,7 +135,7 @@ def _restricted(futures: Futures, prior: Floats, pieces: Iterable[tuple[float, f
 
 
 def _ends(lo: float, hi: float) -> tuple[float, float]:
-    low, high = checks.unit_interval(lo, "lo"), checks.unit_interval(hi, "hi")
+    low, high = _chances(lo, "lo"), _chances(hi, "hi")
     if low.ndim or high.ndim or low > high:
         raise ValueError(f"an interval needs two numbers with lo ≤ hi, but got lo={lo}, hi={hi}")
     return float(low), float(high)
@@ -168,3 +183,30 @@ class Intervals(Hypothesis):
 
     def _in_one_piece(self) -> bool:
         return len(self.pieces) == 1
+
+
+def atoms(hypothesis: Hypothesis) -> dict[tuple[float, ...], float]:
+    """The distinct probability vectors of a finite set, with their weights; else nothing."""
+    if isinstance(hypothesis, Point):
+        hypothesis = Points([hypothesis.theta])
+    elif isinstance(hypothesis, Interval) and hypothesis.lo == hypothesis.hi:
+        hypothesis = Points([hypothesis.lo])
+    found: dict[tuple[float, ...], float] = {}
+    if isinstance(hypothesis, Points):
+        for theta, weight in zip(hypothesis.thetas, hypothesis.weights, strict=True):
+            if weight:
+                vector = tuple(_vector(theta))
+                found[vector] = found.get(vector, 0.0) + weight
+    return found
+
+
+def pieces(hypothesis: Hypothesis) -> Sequence[tuple[float, float]]:
+    """The intervals of a set with some width. The whole of [0, 1] stands for `Everything`."""
+    if isinstance(hypothesis, Interval):
+        return [(hypothesis.lo, hypothesis.hi)]
+    if not isinstance(hypothesis, Intervals | Everything):
+        raise ValueError(
+            f"{type(hypothesis).__name__} is an unknown kind of hypothesis: use Point, Points, "
+            "Interval, Intervals or Everything"
+        )
+    return hypothesis.pieces if isinstance(hypothesis, Intervals) else [(0.0, 1.0)]

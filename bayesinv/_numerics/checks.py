@@ -49,12 +49,41 @@ def per_outcome(value: ArrayLike, name: str) -> Floats:
     return array
 
 
+def rounding(value: ArrayLike) -> float:
+    """The relative rounding error of the value's own float type."""
+    dtype = np.asarray(value).dtype
+    return float(np.finfo(dtype if dtype.kind == "f" else float).eps)
+
+
 def distribution(value: ArrayLike, name: str) -> Floats:
+    """Chances that sum to 1. A shorter float type's own rounding is divided out."""
     array = per_outcome(value, name)
-    total = array.sum(axis=-1)
+    total, slack = array.sum(axis=-1), rounding(value) * (2 + np.sqrt(array.shape[-1]))
     rule = f"{name} must sum to 1 (divide it by its sum if that is what you mean)"
-    require(abs(total - 1) <= SUM_TOLERANCE, total, rule)
+    require(abs(total - 1) <= max(SUM_TOLERANCE, min(slack, 0.01)), total, rule)
+    return array / total[..., None] if slack > SUM_TOLERANCE else array
+
+
+def weights(value: ArrayLike | None, size: int, of: str) -> Floats:
+    """One chance for each of so many things; equal chances if none are given."""
+    array = np.full(size, 1 / size) if value is None else distribution(value, "weights")
+    if array.shape != (size,):
+        raise ValueError(f"weights needs one entry for each of the {size} {of}")
     return array
+
+
+@np.errstate(divide="ignore")
+def log_weights(value: ArrayLike | None, size: int, of: str) -> Floats:
+    array = weights(value, size, of)
+    return np.asarray(np.log(array / array.sum()))
+
+
+def speaks_of(hypothesis: object, own: int | None, outcomes: int) -> None:
+    if own not in (None, outcomes):
+        raise ValueError(
+            f"the hypothesis {hypothesis!r:.80} speaks of {own} outcomes, "
+            f"but here there are {outcomes}"
+        )
 
 
 def counts(value: ArrayLike, name: str = "counts") -> Floats:

@@ -3,13 +3,15 @@
 The probabilities are in saddle-point form, and are smooth between whole numbers.
 """
 
+import bisect
 import math
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bayesinv._numerics import progress
 from bayesinv._numerics.checks import Floats
 from bayesinv._numerics.gamma import deviance, log_ratio, stirling_error
 
@@ -45,6 +47,12 @@ def too_many_vectors(draws: int, outcomes: int) -> str | None:
     return None
 
 
+@cache
+def most_draws(outcomes: int) -> int:
+    """The most draws from three or more outcomes whose count vectors can be summed over."""
+    return bisect.bisect(range(1, 5000), False, key=lambda m: bool(too_many_vectors(m, outcomes)))
+
+
 def count_vectors(draws: int, outcomes: int, block: int = BLOCK) -> Iterator[NDArray[np.int64]]:
     """Every way to share the draws among the outcomes, in blocks of shape (rows, outcomes)."""
     # fewer[j][d] counts the ways to share fewer than d draws among j + 2 outcomes.
@@ -53,7 +61,7 @@ def count_vectors(draws: int, outcomes: int, block: int = BLOCK) -> Iterator[NDA
         fewer.append(np.cumsum(fewer[-1]))
     fewer = [np.cumsum(table) for table in fewer]
     size, rows = math.comb(draws + outcomes - 1, outcomes - 1), max(1, block // outcomes)
-    for start in range(0, size, rows):
+    for start in progress.steps(range(0, size, rows), "block", -(-size // rows)):
         rank = np.arange(start, min(start + rows, size))
         left = [np.full_like(rank, draws)]  # the draws not yet given to an outcome
         for table in reversed(fewer):

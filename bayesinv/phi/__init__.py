@@ -8,7 +8,7 @@ from bayesinv.hypotheses import Everything, Hypothesis, Interval, Intervals, Poi
 from bayesinv.phi import moments
 from bayesinv.phi.choice import Identification, identify, switch
 from bayesinv.phi.classical import composite_map, composite_ml, description_length, imap
-from bayesinv.phi.definition import loss, predictive
+from bayesinv.phi.definition import log_overlap, loss, predictive
 from bayesinv.phi.distances import DISTANCES, FDivergence
 from bayesinv.phi.fisher import fisher_information, intrinsic_size, jeffreys_prior
 from bayesinv.phi.large_m import large_m_overlap
@@ -40,6 +40,7 @@ __all__ = [
     "intrinsic_size",
     "jeffreys_prior",
     "large_m_overlap",
+    "log_overlap",
     "loss",
     "moments",
     "predictive",

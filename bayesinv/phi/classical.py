@@ -10,10 +10,10 @@ from bayesinv._numerics import checks
 from bayesinv._numerics.checks import Floats
 from bayesinv._numerics.counting import Futures
 from bayesinv.dirichlet import Dirichlet
-from bayesinv.hypotheses import Hypothesis, Point, _vector
-from bayesinv.phi._setting import Problem, check_hypothesis
+from bayesinv.hypotheses import Hypothesis, Point, _vector, atoms, pieces
+from bayesinv.phi._setting import Problem
 from bayesinv.phi.fisher import log_intrinsic_size
-from bayesinv.phi.large_m import atoms, log_probability, pieces, require_density
+from bayesinv.phi.large_m import log_probability, require_density
 
 
 def imap(counts: ArrayLike, *, prior: Dirichlet | None = None) -> Point:
@@ -28,7 +28,7 @@ def imap(counts: ArrayLike, *, prior: Dirichlet | None = None) -> Point:
     (0.681818, 0.7)
     """
     problem = Problem(counts, "hellinger", prior, False)
-    powers = problem.counts + (problem.prior - 0.5)
+    powers = problem.counts + (problem.prior.alpha - 0.5)
     if (powers < 0).any():
         raise ValueError(
             "there is no IMAP: where prior + counts is below ½, p(θ|D)/√det I grows without "
@@ -52,9 +52,9 @@ def composite_ml(
     (Point(theta=0.5),)
     """
     problem = Problem(counts, "hellinger", prior, False)
-    candidates, seen = problem.candidates(hypotheses), Futures(problem.counts[None])
+    candidates, seen = problem.sets(hypotheses), Futures(problem.counts[None])
     with np.errstate(all="ignore"):
-        logs = [h._log_predictive(seen, problem.prior)[0] for h in candidates]
+        logs = [h._log_predictive(seen, problem.prior.alpha)[0] for h in candidates]
     return _largest(candidates, logs, problem)
 
 
@@ -71,7 +71,7 @@ def composite_map(
     (Everything(),)
     """
     problem = Problem(counts, "hellinger", prior, False)
-    candidates, alpha = problem.candidates(hypotheses), problem.alpha
+    candidates, alpha = problem.sets(hypotheses), problem.alpha
     require_density(alpha, "prior + counts")
     with np.errstate(all="ignore"):
         if wide := tuple(h for h in candidates if not atoms(h)):
@@ -97,7 +97,7 @@ def description_length(point: Point, counts: ArrayLike, m: int | None = None) ->
     problem = Problem(counts, "hellinger", None, False)
     if not isinstance(point, Point):
         raise ValueError(f"point must be a Point, such as Point(0.5), not {point!r:.60}")
-    check_hypothesis(point, problem.outcomes)
+    problem.sets([point])
     if m is None and not problem.counts.any():
         raise ValueError("counts are all zeros, so m cannot default to 4n: give m")
     horizon = 4 * float(problem.counts.sum()) if m is None else checks.whole_number(m, "m", 1)

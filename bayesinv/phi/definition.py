@@ -1,47 +1,97 @@
-"""What a hypothesis predicts, and its predictive loss (Hutter, Definition 1)."""
+"""The predictive loss of a hypothesis, for any model (Hutter, Definition 1).
 
+`by_definition` is the definition. A coin, a die and a regression have quicker ways to the same
+number, which the tests hold to it.
+"""
+
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesinv._numerics import checks, counting
+from bayesinv._model import Model
+from bayesinv._numerics import progress
 from bayesinv._numerics.checks import Floats
 from bayesinv.dirichlet import Dirichlet
 from bayesinv.hypotheses import Hypothesis
-from bayesinv.phi._setting import Horizon, Problem, check_hypothesis, prior_alpha
-from bayesinv.phi.distances import FDivergence
+from bayesinv.models._futures import sum_over_futures
+from bayesinv.models._predictions import predict, predict_worlds
+from bayesinv.phi import _shortcuts
+from bayesinv.phi._score import Score, score
+from bayesinv.phi._setting import Setting, a_set, dirichlet_prior
+from bayesinv.phi.distances import Distance, FDivergence
 
 
+def by_definition(claim: Model, posterior: Model, m: int, d: Distance, tilde: bool) -> Score:
+    """Σₓ d(p(x), q(x)), over every future x of m observations."""
+    # The hypothesis predicts without the data: p(x|Θ).
+    p = predict(claim, m)
+    # It is held to the posterior's prediction p(x|D); or for Loss~, to each p(x|θ) in turn.
+    q = predict_worlds(posterior, m) if tilde else predict(posterior, m)
+    sums = sum_over_futures(d.log_terms, d.log_overlap, p, q, apart=tilde)
+    return score(sums.log_loss, sums.log_overlap if d.log_overlap else None, sums.error, d.linear)
+
+
+def scores(setting: Setting, claims: Sequence[Model], m: int) -> Iterator[Score]:
+    shortcut = _shortcuts.at(setting, m)
+    for claim in progress.steps(claims, "hypothesis", len(claims)):
+        yield shortcut(claim) or by_definition(
+            claim, setting.posterior, m, setting.distance, setting.tilde
+        )
+
+
+@progress.reported("lower m")
 def loss(
-    hypothesis: Hypothesis,
-    counts: ArrayLike,
+    hypothesis: Hypothesis | Model,
+    counts: Any,
     m: ArrayLike,
     *,
     distance: str | FDivergence = "hellinger",
-    prior: Dirichlet | None = None,
+    prior: Model | None = None,
     tilde: bool = False,
 ) -> Any:
-    """How badly the hypothesis Θ predicts the next m observations x, given the counts D.
+    """How badly the hypothesis Θ predicts the next m observations x, given the data D.
 
     ``Loss = Σₓ d(p(x|Θ), p(x|D))``, and with `tilde`
     ``Loss~ = ∫ Σₓ d(p(x|Θ), p(x|θ)) p(θ|D) dθ``.
 
-    The distance d is one of `DISTANCES` or an `FDivergence`. The prior is uniform unless given.
-    m is a whole number, for a float, or an array of them, for an array. It can reach 10⁶; 10⁸
-    for the plain Loss of a coin's `Point` or `Everything`; 10⁵ for Loss~ of an `FDivergence`;
-    and for a die, as far as gives 10⁷ count vectors. For a die there is no Loss~ with the
-    absolute distance or an `FDivergence`.
+    The prior is any model, and `counts` holds that model's data. Unless given, it is the uniform
+    prior of a coin or die. The distance d is one of `DISTANCES` or an `FDivergence`. m is a whole
+    number, for a float, or an array of them, for an array. An m that is out of reach is refused,
+    and the error gives the limit.
 
     >>> from bayesinv import phi
     >>> round(phi.loss(phi.Point(0.5), [1, 1], 2, distance="absolute"), 9)
     0.2
     """
-    problem, horizons = Problem(counts, distance, prior, tilde), checks.numbers(m, "m")
-    check_hypothesis(hypothesis, problem.outcomes)
-    checked = [problem.check_m(each, [hypothesis]) for each in horizons.flat]
-    losses = [Horizon(problem, each).score(hypothesis).value for each in checked]
-    return np.reshape(losses, horizons.shape) if horizons.ndim else losses[0]
+    return _at_each(Setting(counts, distance, prior, tilde), hypothesis, m, "value")
+
+
+@progress.reported("lower m")
+def log_overlap(
+    hypothesis: Hypothesis | Model,
+    counts: Any,
+    m: ArrayLike,
+    *,
+    prior: Model | None = None,
+    tilde: bool = False,
+) -> Any:
+    """``ln(1 − loss / 2)`` for the Hellinger `loss`. It keeps its digits when that rounds to 2.
+
+    >>> from bayesinv import phi
+    >>> round(phi.log_overlap(phi.Point(0.5), [900, 100], 1000), 3)
+    -69.56
+    """
+    return _at_each(Setting(counts, "hellinger", prior, tilde), hypothesis, m, "log_overlap")
+
+
+def _at_each(setting: Setting, hypothesis: Hypothesis | Model, m: ArrayLike, field: str) -> Any:
+    claims = [setting.claim(hypothesis)]
+    horizons = _shortcuts.check_m(setting, claims, m)
+    each = progress.steps(horizons.flat, "horizon", horizons.size)
+    found = [getattr(one, field) for m in each for one in scores(setting, claims, int(m))]
+    return np.reshape(found, horizons.shape) if horizons.ndim else found[0]
 
 
 def predictive(hypothesis: Hypothesis, m: int, *, prior: Dirichlet | None = None) -> Floats:
@@ -53,10 +103,4 @@ def predictive(hypothesis: Hypothesis, m: int, *, prior: Dirichlet | None = None
     >>> print(phi.predictive(phi.Interval(0.5, 1), 3))
     [0.03125 0.15625 0.34375 0.46875]
     """
-    check_hypothesis(hypothesis, 2)
-    alpha, m = prior_alpha(prior, 2), checks.whole_number(m, "m", least=1)
-    if m > 10**7:
-        raise ValueError(f"m is {m:,}, but a list of every count can reach only 10,000,000")
-    with np.errstate(all="ignore"):
-        logs = [hypothesis._log_predictive(futures, alpha) for futures in counting.every(m, 2)]
-        return np.exp(np.minimum(np.concatenate(logs), 0.0))
+    return np.exp(dirichlet_prior(prior, 2).given(a_set(hypothesis)).predict(m))

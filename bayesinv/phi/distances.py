@@ -1,19 +1,21 @@
-"""The distances d(p, q), term by term, from the logarithms of p and q.
+"""The distances d(p, q), each an object that knows its own terms.
 
-p is the hypothesis's probability and q the benchmark's. The six named distances give the
-logarithm of a non-negative term, so that a sum can neither cancel nor underflow.
+p is the hypothesis's probability and q the benchmark's. A distance gives the logarithm of a
+non-negative term, from the logarithms of p and q, so that a sum can neither cancel nor underflow.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from bayesinv._numerics.checks import Floats
+from bayesinv.phi._score import Score, score
 
-#: The names of the distances in Hutter's slides.
-DISTANCES = ("absolute", "hellinger", "squared", "chi2", "kl", "reverse_kl")
+if TYPE_CHECKING:
+    from bayesinv.phi._counts.benchmark import Benchmark
 
 
 def log_one_minus_exp(x: Floats) -> Floats:
@@ -21,32 +23,145 @@ def log_one_minus_exp(x: Floats) -> Floats:
     return np.log(-np.expm1(-x))
 
 
-@np.errstate(all="ignore")
-def log_terms(name: str, lp: Floats, lq: Floats, log_ratio: Floats | None = None) -> Floats:
-    """ln d(p, q). Pass ln(p/q) if you know it better than the subtraction would."""
-    ratio = lp - lq if log_ratio is None else log_ratio
-    if name == "reverse_kl":
-        return log_terms("kl", lq, lp, -ratio)
-    top, gap = np.maximum(lp, lq), abs(ratio)
-    if name == "kl":
-        # p ln(p/q) − p + q has the same sum as p ln(p/q), and is never negative.
+class Distance(ABC):
+    name = "your own"
+    smooth = True  # it has no kink
+    linear = False  # near p = q it may grow as fast as |p − q|
+    by_sequence = False  # it is no f-divergence, so futures cannot be merged into classes
+    best_at_mean = False  # the best point is the posterior mean, at every m
+    negligible = -60.0  # a future counts for nothing if ln p and ln q are both below this
+    #: For a loss with a ceiling of 2: from ln p and ln q to the log terms of 1 − loss/2.
+    log_overlap: Callable[[Floats, Floats], Floats] | None = None
+
+    @np.errstate(all="ignore")
+    def log_terms(self, lp: Floats, lq: Floats, ratio: Floats | None = None) -> Floats:
+        """ln d(p, q). Pass ln(p/q) if you know it better than the subtraction would."""
+        top = np.maximum(lp, lq)
+        terms = self._log_terms(top, lp - lq if ratio is None else ratio, lq)
+        return np.where(top > -np.inf, terms, -np.inf)
+
+    @abstractmethod
+    def _log_terms(self, top: Floats, ratio: Floats, lq: Floats) -> Floats:
+        """The same, from ln max(p, q), ln(p/q) and ln q."""
+
+    def log_averages(self, lp: Floats, q: "Benchmark", ratio: Floats | None) -> Floats:
+        """Loss~ under a Dirichlet: the plain term, plus a price for the spread of q."""
+        return np.logaddexp(self.log_terms(lp, q.lq, ratio), self._log_price(lp, q))
+
+    def _log_price(self, lp: Floats, q: "Benchmark") -> Floats:
+        raise NotImplementedError
+
+    @np.errstate(all="ignore")
+    def from_formula(self, formulas: object, error: float, linear: bool) -> Score:
+        """The score, from an object that has a method named after this distance."""
+        return score(np.log(max(getattr(formulas, self.name)(), 0.0)), None, error, linear)
+
+
+class _Absolute(Distance):
+    """|p − q|"""
+
+    name, smooth, linear = "absolute", False, True
+    log_overlap = np.minimum
+
+    def _log_terms(self, top: Floats, ratio: Floats, lq: Floats) -> Floats:
+        return top + log_one_minus_exp(abs(ratio))
+
+    def log_averages(self, lp: Floats, q: "Benchmark", ratio: Floats | None) -> Floats:
+        return q.log_excess(lp)
+
+
+class _Hellinger(Distance):
+    """(√p − √q)²"""
+
+    name = "hellinger"
+    log_overlap = staticmethod(lambda lp, lq: (lp + lq) / 2)
+
+    def _log_terms(self, top: Floats, ratio: Floats, lq: Floats) -> Floats:
+        return top + 2 * log_one_minus_exp(abs(ratio) / 2)
+
+    def log_averages(self, lp: Floats, q: "Benchmark", ratio: Floats | None) -> Floats:
+        gap = q.curvature(0, 0.5)  # (√p − E√q)² + Var √q
+        return np.logaddexp(self.log_terms(lp, q.lq - gap), q.lq + log_one_minus_exp(gap))
+
+    @np.errstate(all="ignore")
+    def from_formula(self, formulas: Any, error: float, linear: bool) -> Score:
+        overlap = min(formulas.hellinger(), 0.0)
+        return score(np.log(2) + log_one_minus_exp(abs(overlap)), overlap, error, linear)
+
+
+class _Squared(Distance):
+    """(p − q)²"""
+
+    name, by_sequence, negligible = "squared", True, -np.inf
+
+    def _log_terms(self, top: Floats, ratio: Floats, lq: Floats) -> Floats:
+        return 2 * (top + log_one_minus_exp(abs(ratio)))
+
+    def _log_price(self, lp: Floats, q: "Benchmark") -> Floats:
+        gap = q.curvature(0, 1)  # Var q
+        return 2 * q.lq + gap + log_one_minus_exp(gap)
+
+
+class _Chi2(Distance):
+    """(p − q)² / q"""
+
+    name, negligible = "chi2", -np.inf
+
+    def _log_terms(self, top: Floats, ratio: Floats, lq: Floats) -> Floats:
+        return 2 * (top + log_one_minus_exp(abs(ratio))) - lq
+
+    def _log_price(self, lp: Floats, q: "Benchmark") -> Floats:
+        gap = q.curvature(1, 1)  # p² (E 1/q − 1/E q)
+        price = 2 * lp - q.lq + gap + log_one_minus_exp(gap)
+        return np.where((lp > -np.inf) & (q.lq > -np.inf), price, -np.inf)
+
+
+class _KL(Distance):
+    """p ln(p/q), to which q − p is added: that leaves the sum alone, and no term negative."""
+
+    name = "kl"
+
+    def _log_terms(self, top: Floats, ratio: Floats, lq: Floats) -> Floats:
+        gap = abs(ratio)
         above = gap + np.expm1(-gap)
         below = -np.expm1(-gap) - np.where(gap < np.inf, gap * np.exp(-gap), 0.0)
-        terms = top + np.log(np.maximum(np.where(ratio > 0, above, below), 0.0))
-    elif name == "hellinger":
-        terms = top + 2 * log_one_minus_exp(gap / 2)
-    else:
-        difference = top + log_one_minus_exp(gap)
-        terms = {"absolute": 1, "squared": 2, "chi2": 2}[name] * difference
-        terms = terms - lq if name == "chi2" else terms
-    return np.where(top > -np.inf, terms, -np.inf)
+        return np.asarray(top + np.log(np.maximum(np.where(ratio > 0, above, below), 0.0)))
+
+    def _log_price(self, lp: Floats, q: "Benchmark") -> Floats:
+        return lp + np.log(q.log_gap(seen=False))
+
+
+class _ReverseKL(_KL):
+    """q ln(q/p)"""
+
+    name, best_at_mean = "reverse_kl", True
+
+    def _log_terms(self, top: Floats, ratio: Floats, lq: Floats) -> Floats:
+        return super()._log_terms(top, -ratio, lq)
+
+    def _log_price(self, lp: Floats, q: "Benchmark") -> Floats:
+        return q.lq + np.log(q.log_gap(seen=True))
+
+
+_NAMED = {d.name: d for d in (_Absolute(), _Hellinger(), _Squared(), _Chi2(), _KL(), _ReverseKL())}
+
+#: The names of the distances in Hutter's slides.
+DISTANCES = tuple(_NAMED)
+
+
+def named(distance: object) -> Distance:
+    found = _NAMED.get(distance) if isinstance(distance, str) else distance
+    if not isinstance(found, Distance):
+        names = ", ".join(DISTANCES)
+        raise ValueError(f"distance must be an FDivergence or one of {names}: {distance!r:.60}")
+    return found
 
 
 _REACH, _STEP = 200.0, 20.0  # f is called for |ln t| up to the reach, where t³ is still a float
 
 
 @dataclass(frozen=True)
-class FDivergence:
+class FDivergence(Distance):
     """The distance ``d(p, q) = q f(p/q)`` for your own convex f with f(1) = 0.
 
     Where p is zero the term is ``q × at_zero``, and where q is zero it is ``p × at_infinity``:
@@ -63,6 +178,8 @@ class FDivergence:
     _: KW_ONLY
     at_zero: float | None = None
     at_infinity: float | None = None
+
+    smooth, linear, negligible = False, True, -np.inf
 
     def __post_init__(self) -> None:
         if not callable(self.f):
@@ -139,10 +256,9 @@ class FDivergence:
                 terms[far] = self._beyond(top[far], side * ratio[far], side)
         return np.asarray(terms)
 
-
-def log_sum(terms: Floats) -> Floats:
-    """ln Σ exp over the last axis; a few times quicker than SciPy's on short rows."""
-    top = terms.max(axis=-1, keepdims=True)
-    top = np.where(np.isfinite(top), top, 0.0)
-    with np.errstate(all="ignore"):
-        return np.asarray(top[..., 0] + np.log(np.exp(terms - top).sum(axis=-1)))
+    def _log_terms(self, top: Floats, ratio: Floats, lq: Floats) -> Floats:
+        # Taking away f's tangent at 1 leaves the sum alone, and no term negative.
+        slope = np.diff(self._call(np.array([1 - 2.0**-17, 1 + 2.0**-17])))[0] * 2**16
+        lp, lq = top + np.fmin(ratio, 0), top - np.fmax(ratio, 0)
+        terms = self._terms(lp, lq) - slope * (np.exp(lp) - np.exp(lq))
+        return np.asarray(np.log(np.maximum(terms, 0.0)))

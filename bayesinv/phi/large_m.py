@@ -10,8 +10,8 @@ from bayesinv._numerics import checks
 from bayesinv._numerics.beta import log_logit_density, log_mass
 from bayesinv._numerics.checks import Floats
 from bayesinv.dirichlet import Dirichlet
-from bayesinv.hypotheses import Hypothesis, Interval, Intervals, Point, Points, _vector
-from bayesinv.phi._setting import Problem, check_hypothesis
+from bayesinv.hypotheses import Hypothesis, atoms, pieces
+from bayesinv.phi._setting import Problem
 
 _Pieces = Sequence[tuple[float, float]]
 
@@ -44,7 +44,7 @@ def large_m_overlap(
     0.058
     """
     problem = Problem(counts, "hellinger", prior, tilde)
-    check_hypothesis(hypothesis, problem.outcomes)
+    problem.sets([hypothesis])
     horizons = checks.whole_numbers(m, "m", least=1)
     require_density(problem.alpha, "prior + counts")
     log_cell = (problem.outcomes - 1) / 2 * np.log(8 * np.pi / horizons)
@@ -67,7 +67,7 @@ def _log_points(points: dict[tuple[float, ...], float], alpha: Floats, power: fl
 
 
 def _log_set(inside: _Pieces, problem: Problem) -> float:
-    prior, alpha = problem.prior, problem.alpha
+    prior, alpha = problem.prior.alpha, problem.alpha
     beta = prior + set_powers(problem)
     if (beta <= 0).any():
         raise ValueError(
@@ -84,8 +84,8 @@ def _log_set(inside: _Pieces, problem: Problem) -> float:
 
 def set_powers(problem: Problem) -> Floats:
     """The u for which a set's overlap is ``∝ ∫_Θ Π θ^u p(θ) dθ / √P[Θ]``."""
-    require_density(problem.prior, "prior")
-    return problem.counts + (problem.prior - 0.5) / 2 if problem.tilde else problem.counts / 2
+    require_density(problem.prior.alpha, "prior")
+    return problem.counts + (problem.prior.alpha - 0.5) / 2 if problem.tilde else problem.counts / 2
 
 
 def require_density(alpha: Floats, name: str) -> None:
@@ -93,28 +93,6 @@ def require_density(alpha: Floats, name: str) -> None:
         raise ValueError(f"this needs a density for θ, so every entry of {name} must be above 0")
     if not ((alpha >= 1e-100).all() and alpha.sum() <= 1e12):
         raise ValueError(f"{name} must have entries of 1e-100 or more, and a sum of 1e12 or less")
-
-
-def atoms(hypothesis: Hypothesis) -> dict[tuple[float, ...], float]:
-    """The distinct probability vectors of a finite set, with their weights; else nothing."""
-    if isinstance(hypothesis, Point):
-        hypothesis = Points([hypothesis.theta])
-    elif isinstance(hypothesis, Interval) and hypothesis.lo == hypothesis.hi:
-        hypothesis = Points([hypothesis.lo])
-    found: dict[tuple[float, ...], float] = {}
-    if isinstance(hypothesis, Points):
-        for theta, weight in zip(hypothesis.thetas, hypothesis.weights, strict=True):
-            if weight:
-                vector = tuple(_vector(theta))
-                found[vector] = found.get(vector, 0.0) + weight
-    return found
-
-
-def pieces(hypothesis: Hypothesis) -> _Pieces:
-    """The intervals of a set with some width. The whole of [0, 1] stands for `Everything`."""
-    if isinstance(hypothesis, Interval):
-        return [(hypothesis.lo, hypothesis.hi)]
-    return hypothesis.pieces if isinstance(hypothesis, Intervals) else [(0.0, 1.0)]
 
 
 def log_probability(alpha: Floats, inside: _Pieces) -> float:

@@ -123,8 +123,10 @@ def _coin(counts: ArrayLike, prior: Dirichlet | None) -> tuple[Fraction, Fractio
     problem = Problem(counts, "hellinger", prior, False)
     if problem.outcomes != 2:
         raise ValueError(f"this fit is for coins, but counts has {problem.outcomes} entries")
-    a, b = (Fraction(x) + Fraction(c) for x, c in zip(problem.prior, problem.counts, strict=True))
-    return a, b, problem.prior
+    a, b = (
+        Fraction(x) + Fraction(c) for x, c in zip(problem.prior.alpha, problem.counts, strict=True)
+    )
+    return a, b, problem.prior.alpha
 
 
 def _size(size: int, most: int) -> int:

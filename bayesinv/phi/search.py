@@ -12,17 +12,34 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import optimize, special
 
-from bayesinv._numerics import counting
+from bayesinv._numerics import counting, progress
 from bayesinv._numerics.checks import Floats
 from bayesinv.dirichlet import Dirichlet
 from bayesinv.hypotheses import Hypothesis, Interval, Point
-from bayesinv.phi._setting import Horizon, Problem
+from bayesinv.phi import _shortcuts
+from bayesinv.phi._counts.horizon import Horizon
+from bayesinv.phi._score import Score
+from bayesinv.phi._setting import Problem
 from bayesinv.phi.distances import FDivergence
 
 _H = TypeVar("_H", bound=Hypothesis)
 _HUGE = 1e100  # stands in for an infinite log loss, on which the optimisers would make NaN
 
 
+class _Search:
+    """A problem at one m, with a count of the hypotheses that have been tried."""
+
+    def __init__(self, problem: Problem, m: int, example: Hypothesis) -> None:
+        self.problem, self.m = problem, _shortcuts.check_one_m(problem, [problem.claim(example)], m)
+        self.horizon = Horizon(problem.posterior, self.m, problem.distance, problem.tilde)
+        self.tried = itertools.count(1)
+
+    def score(self, hypothesis: Hypothesis) -> Score:
+        with progress.stage(f"candidate {next(self.tried):,}"):
+            return self.horizon.score(self.problem.claim(hypothesis))
+
+
+@progress.reported("lower m, or use the Hellinger distance")
 def best_point(
     counts: ArrayLike,
     m: int,
@@ -41,10 +58,11 @@ def best_point(
     """
     problem = Problem(counts, distance, prior, tilde)
     mean = Point(problem.alpha / problem.alpha.sum())
-    horizon = Horizon(problem, problem.check_m(m, [mean]))
-    return _first_of_best(horizon, _coin(horizon) if problem.outcomes == 2 else _die(horizon))
+    search = _Search(problem, m, mean)
+    return _first_of_best(search, _coin(search) if problem.outcomes == 2 else _die(search))
 
 
+@progress.reported("lower m, or use best_level_set")
 def best_interval(
     counts: ArrayLike,
     m: int,
@@ -63,21 +81,21 @@ def best_interval(
     (0.396, 0.647)
     """
     problem = Problem(counts, distance, prior, tilde)
-    horizon = Horizon(problem, problem.check_m(m, [Interval(0, 1)]))
-    horizon.score(Interval(0, 1))  # refuses a prior that cannot be restricted
-    points = [float(np.asarray(point.theta)) for point in _coin(horizon)]
+    search = _Search(problem, m, Interval(0, 1))
+    search.score(Interval(0, 1))  # refuses a prior that cannot be restricted
+    points = [float(np.asarray(point.theta)) for point in _coin(search)]
     candidates = [Interval(theta, theta) for theta in points]
-    if horizon.m > 1:  # one toss feels only an interval's mean, so width gains nothing
-        candidates += _intervals(horizon)
+    if search.m > 1:  # one toss feels only an interval's mean, so width gains nothing
+        candidates += _intervals(search)
     # Rounded, so that mirror images, whose widths differ in the last digits, go by their lo.
     candidates.sort(key=lambda h: (h.hi > h.lo, round(h.hi - h.lo, 5), h.lo))
-    return _first_of_best(horizon, candidates)
+    return _first_of_best(search, candidates)
 
 
-def _first_of_best(horizon: Horizon, candidates: list[_H]) -> _H:
-    scores = [horizon.score(candidate) for candidate in candidates]
+def _first_of_best(search: _Search, candidates: list[_H]) -> _H:
+    scores = [search.score(candidate) for candidate in candidates]
     least = min(scores)
-    if least.log == least.value == np.inf:
+    if least.log_loss == np.inf:
         raise ValueError("every loss is infinite here, so none is best: lower m or change distance")
     return next(h for h, score in zip(candidates, scores, strict=True) if not least.beats(score))
 
@@ -98,43 +116,43 @@ def _mean_and_sd(alpha: Floats) -> tuple[float, float]:
     return float(mean[0]), float(np.sqrt(mean.prod() / (alpha.sum() + 1)))
 
 
-def _coin(horizon: Horizon) -> list[Point]:
+def _coin(search: _Search) -> list[Point]:
     """The floors of the deepest dips, in rising order of θ."""
-    problem, m = horizon.problem, horizon.m
+    problem, m = search.problem, search.m
     mean = _mean_and_sd(problem.alpha)[0]
-    if problem.distance == "reverse_kl" or (m == 1 and not problem.tilde):
+    if problem.distance.best_at_mean or (m == 1 and not problem.tilde):
         return [Point(mean)]  # Laplace's rule, exactly
-    jagged = problem.distance == "absolute" or isinstance(problem.distance, FDivergence)
+    jagged = not problem.distance.smooth
     thetas = _grid(problem.alpha, 24, 40) if jagged else _grid(problem.alpha, 16, 25)
-    if problem.distance == "squared":
+    if problem.distance.by_sequence:
         # All heads and all tails can dominate, in dips of width 1/m where θ^m matches them.
         logs = Dirichlet(problem.alpha).log_evidence(m * np.eye(2))[:, None] + np.arange(-8, 9) / 2
         heads, tails = np.minimum(logs, 0) / m
         thetas = np.unique(np.concatenate([thetas, np.exp(heads), -np.expm1(tails)]))
-    logs = horizon.log_losses(thetas)
+    logs = search.horizon.log_losses(thetas)
     # A jagged loss has a dip at many of its kinks, so close in on the lowest stretch first.
     for _ in range(7 if jagged and not problem.tilde else 0):
         low = np.argsort(logs, kind="stable")[:32]
         cells = np.unique(np.clip([low - 1, low], 0, len(thetas) - 2))
         new = (thetas[cells] + thetas[cells + 1]) / 2
         thetas = np.insert(thetas, cells + 1, new)
-        logs = np.insert(logs, cells + 1, horizon.log_losses(new))
+        logs = np.insert(logs, cells + 1, search.horizon.log_losses(new))
     padded = np.concatenate([[np.inf], logs, [np.inf]])
     dips = np.flatnonzero((logs <= padded[:-2]) & (logs <= padded[2:]))
     floors = []
     for i in dips[np.argsort(logs[dips], kind="stable")][: 6 if jagged else 3]:
         low_end, high_end = thetas[max(i - 1, 0)], thetas[min(i + 1, len(thetas) - 1)]
-        floors.append(_polish(horizon, thetas[i], low_end, high_end))
+        floors.append(_polish(search, thetas[i], low_end, high_end))
     return [Point(theta) for theta in sorted(floors)]
 
 
-def _objective(horizon: Horizon, hypothesis: Hypothesis | None) -> float:
-    return min(max(horizon.score(hypothesis).log, -_HUGE), _HUGE) if hypothesis else _HUGE
+def _objective(search: _Search, hypothesis: Hypothesis | None) -> float:
+    return min(max(search.score(hypothesis).log, -_HUGE), _HUGE) if hypothesis else _HUGE
 
 
-def _polish(horizon: Horizon, theta: float, low: float, high: float) -> float:
+def _polish(search: _Search, theta: float, low: float, high: float) -> float:
     def objective(step: float) -> float:
-        return _objective(horizon, Point(min(max(theta + step, 0), 1)))
+        return _objective(search, Point(min(max(theta + step, 0), 1)))
 
     # Searching the step, not θ, lifts the optimiser's floor of 1e-8 × θ.
     bounds, options = (low - theta, high - theta), {"xatol": 1e-6 * (high - low)}
@@ -143,12 +161,12 @@ def _polish(horizon: Horizon, theta: float, low: float, high: float) -> float:
 
 
 def _descend(
-    horizon: Horizon, make: Callable[[Floats], _H | None], starts: Iterable[Floats], step: float
+    search: _Search, make: Callable[[Floats], _H | None], starts: Iterable[Floats], step: float
 ) -> list[_H]:
     """Run Nelder and Mead's method from the best few starts."""
 
     def objective(x: Floats) -> float:
-        return _objective(horizon, make(x))
+        return _objective(search, make(x))
 
     found = []
     for start in sorted(starts, key=objective)[:3]:
@@ -159,34 +177,34 @@ def _descend(
     return [hypothesis for hypothesis in found if hypothesis]
 
 
-def _intervals(horizon: Horizon) -> list[Interval]:
-    problem = horizon.problem
+def _intervals(search: _Search) -> list[Interval]:
+    problem = search.problem
     mean, sd = _mean_and_sd(problem.alpha)
-    strong = problem.prior.sum() > 1e5
+    strong = problem.prior.alpha.sum() > 1e5
 
     def make(ends: Floats) -> Interval | None:
         lo, hi = np.sort(np.clip(ends, 0, 1))
         if strong:  # far from such a prior's mean, an interval cannot be scored
-            centre, spread = _mean_and_sd(problem.prior)
+            centre, spread = _mean_and_sd(problem.prior.alpha)
             if max(lo - centre, centre - hi) > 1000 * spread:
                 return None
         return Interval(lo, hi)
 
     starts = [np.array(pair) for pair in itertools.combinations(_grid(problem.alpha, 7, 13), 2)]
     starts.append(mean + np.sqrt(3) * sd * np.array([-1, 1]))  # the moment fit
-    if problem.distance == "squared":
-        best = [np.asarray(point.theta) for point in _coin(horizon)]
-        starts += [theta + np.array([-1, 1]) / horizon.m for theta in best]
-    return _descend(horizon, make, starts, sd / 4)
+    if problem.distance.by_sequence:
+        best = [np.asarray(point.theta) for point in _coin(search)]
+        starts += [theta + np.array([-1, 1]) / search.m for theta in best]
+    return _descend(search, make, starts, sd / 4)
 
 
-def _die(horizon: Horizon) -> list[Point]:
-    problem = horizon.problem
+def _die(search: _Search) -> list[Point]:
+    problem = search.problem
     posterior, k = Dirichlet(problem.alpha), problem.outcomes
-    if problem.distance == "reverse_kl" or (horizon.m == 1 and not problem.tilde):
+    if problem.distance.best_at_mean or (search.m == 1 and not problem.tilde):
         return [Point(posterior.estimate(1))]
     # Any x gives the distribution x²/Σx², so the search needs no constraint and reaches the edge.
     lattice = next(counting.count_vectors({3: 12, 4: 6, 5: 4}.get(k, 1), k))
     starts = [*posterior.estimate([0, 0.5, 1]), *(lattice / lattice[0].sum())]
-    found = _descend(horizon, lambda x: Point(x**2 / (x @ x)), np.sqrt(starts), 0.05)
+    found = _descend(search, lambda x: Point(x**2 / (x @ x)), np.sqrt(starts), 0.05)
     return sorted(found, key=lambda point: np.round(point.theta, 5).tolist())

@@ -32,7 +32,7 @@ def best_level_set(
     problem = Problem(counts, "hellinger", prior, tilde)
     if problem.outcomes > 2:
         raise ValueError("best_level_set is for a coin's two counts: for a die, use best_ellipsoid")
-    powers, alpha = set_powers(problem), problem.prior
+    powers, alpha = set_powers(problem), problem.prior.alpha
     require_density(problem.alpha, "prior + counts")
     if (powers < 0).any():
         raise ValueError(

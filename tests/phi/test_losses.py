@@ -13,7 +13,7 @@ from mpmath import mpf
 from scipy import integrate, special, stats
 
 from bayesinv import Dirichlet, phi
-from bayesinv.phi._counts import runs as _runs
+from bayesinv.phi._counts import runs
 from tests import oracle
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -198,7 +198,7 @@ def test_summing_by_runs_equals_summing_every_count(monkeypatch, m, distance, ti
         ]
 
     by_runs = losses()
-    monkeypatch.setattr(_runs, "SHORT", m)
+    monkeypatch.setattr(runs, "SHORT", m)
     assert by_runs == pytest.approx(losses(), rel=1e-10, abs=0)
 
 
@@ -299,7 +299,10 @@ def test_the_longest_horizons_need_little_memory(hypothesis, m, distance):
         (lambda: phi.loss(FAIR, [3, 1], 2, distance="euclid"), "one of absolute"),
         (lambda: phi.loss(FAIR, [3, 1], 2, prior=Dirichlet([1, 1, 1])), "prior must have 2"),
         (lambda: phi.loss(VAGUE, [3, 1], 2, prior=Dirichlet([0, 0])), "all zeros"),
-        (lambda: phi.loss(VAGUE, [1] * 6, 100), "96,560,646 count vectors.*10,000,000"),
+        (
+            lambda: phi.loss(VAGUE, [1] * 6, 100, distance="kl"),
+            "96,560,646 count vectors.*10,000,000",
+        ),
         (lambda: phi.loss(VAGUE, [1] * 3, 2, distance="absolute", tilde=True), "coins only"),
     ],
 )

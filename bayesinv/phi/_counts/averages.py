@@ -5,14 +5,12 @@ from collections.abc import Callable
 import numpy as np
 from scipy import special
 
+from bayesinv._numerics import progress
 from bayesinv._numerics.beta import log_logit_density, log_tails
 from bayesinv._numerics.checks import Floats
 from bayesinv._numerics.counting import BLOCK, Futures, log_drop, total
+from bayesinv._numerics.quadrature import NODES, WEIGHTS
 from bayesinv.phi.distances import FDivergence
-
-# Lobatto's rule has a node at each end of a panel, so a kink cannot hide there.
-_NODES = np.concatenate([[-1], special.roots_jacobi(7, 1, 1)[0], [1]])
-_WEIGHTS = 2 / (9 * 8 * special.eval_legendre(8, _NODES) ** 2)
 
 
 def log_absolute_terms(futures: Futures, alpha: Floats, lp: Floats, lq: Floats) -> Floats:
@@ -63,8 +61,8 @@ def _integrate(function: Callable[[Floats], Floats], edges: Floats) -> float:
     """Integrate between the edges, halving each panel until its halves agree with it."""
 
     def rule(starts: Floats, widths: Floats) -> Floats:
-        x = starts[:, None] + widths[:, None] * (_NODES + 1) / 2
-        return np.asarray(function(x.ravel()).reshape(x.shape) @ _WEIGHTS * widths / 2)
+        x = starts[:, None] + widths[:, None] * (NODES + 1) / 2
+        return np.asarray(function(x.ravel()).reshape(x.shape) @ WEIGHTS * widths / 2)
 
     starts, widths = edges[:-1], np.diff(edges)
     whole, settled = rule(starts, widths), 0.0
@@ -99,7 +97,9 @@ def f_loss_tilde(f: FDivergence, futures: Futures, alpha: Floats, lp: Floats) ->
 
     def in_blocks(v: Floats) -> Floats:
         blocks = np.array_split(v, min(len(v), 1 + len(v) * len(t) // BLOCK))
-        return np.concatenate([integrand(block) for block in blocks])
+        return np.concatenate(
+            [integrand(block) for block in progress.steps(blocks, "block", len(blocks))]
+        )
 
     reach = np.arcsinh(1e4 / scale / min(1.0, *alpha))
     return _integrate(in_blocks, np.linspace(-reach, reach, 41))

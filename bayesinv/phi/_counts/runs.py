@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 
-from bayesinv._numerics import counting
+from bayesinv._numerics import counting, progress
 from bayesinv._numerics.checks import Floats
 from bayesinv._numerics.counting import Futures, coin
 
@@ -60,6 +60,7 @@ class Runs:
         if not len(starts):
             return
         cuts = np.flatnonzero(np.diff(np.cumsum(lengths) // (counting.BLOCK // 2))) + 1
-        for first, size in zip(np.split(starts, cuts), np.split(lengths, cuts), strict=True):
+        blocks = zip(np.split(starts, cuts), np.split(lengths, cuts), strict=True)
+        for first, size in progress.steps(blocks, "block", len(cuts) + 1):
             offset = np.repeat(first - (np.cumsum(size) - size), size)
             yield coin(offset + np.arange(len(offset), dtype=float), self.m)

@@ -1,0 +1,88 @@
+"""Sum or integrate several positive functions at once, from their logarithms."""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy import special
+
+from bayesinv._numerics import progress
+from bayesinv._numerics.checks import Floats
+
+# Lobatto's rule has a node at each end of a panel, so a kink cannot hide there.
+NODES = np.concatenate([[-1], special.roots_jacobi(7, 1, 1)[0], [1]])
+WEIGHTS = 2 / (9 * 8 * special.eval_legendre(8, NODES) ** 2)
+SHORT = 64  # a run of this many whole numbers is summed term by term
+
+_Logs = Callable[[Floats], Floats]
+
+
+def log_sum(terms: Floats) -> Floats:
+    """ln Σ exp over the last axis; a few times quicker than SciPy's on short rows."""
+    top = terms.max(axis=-1, keepdims=True)
+    top = np.where(np.isfinite(top), top, 0.0)
+    with np.errstate(all="ignore"):
+        return np.asarray(top[..., 0] + np.log(np.exp(terms - top).sum(axis=-1)))
+
+
+def _integrals(logs: _Logs, lo: Floats, hi: Floats) -> Floats:
+    width = (hi - lo)[:, None]
+    x = lo[:, None] + width * np.clip((NODES + 1) / 2, 1e-14, 1 - 1e-14)
+    # Strictly inside, since a density may jump at an end.
+    x = np.clip(x, np.nextafter(lo, hi)[:, None], np.nextafter(hi, lo)[:, None])
+    return log_sum(logs(x.ravel()).reshape(-1, *x.shape) + np.log(width * WEIGHTS / 2))
+
+
+def _sums(logs: _Logs, lo: Floats, hi: Floats) -> Floats:
+    """Sums over lo ≤ x < hi. A long run takes the whole numbers nearest to Lobatto's nodes."""
+    long = hi - lo > SHORT
+    sizes = np.where(long, len(NODES), hi - lo).astype(int)
+    starts = np.cumsum(sizes) - sizes
+    steps = np.arange(sizes.sum(), dtype=float) - np.repeat(starts, sizes)
+    weights, length = np.ones_like(steps), (hi - lo)[long, None]
+    nodes = np.round((length - 1) * (NODES + 1) / 2)
+    # The weights must sum Gram's polynomials exactly, and all but the first of those sum to 0.
+    gram, link = [0 * nodes, 1 + 0 * nodes], 0 * length
+    for j in range(1, len(NODES)):
+        before, link = link, j / 2 * np.sqrt((length**2 - j**2) / (4 * j**2 - 1))
+        gram.append(((nodes - (length - 1) / 2) * gram[-1] - before * gram[-2]) / link)
+    rows = np.repeat(long, sizes)
+    steps[rows] = nodes.ravel()
+    weights[rows] = (length * np.linalg.inv(np.stack(gram[1:], axis=1))[..., 0]).ravel()
+    terms = logs(np.repeat(lo, sizes) + steps) + np.log(weights)
+    return np.logaddexp.reduceat(terms, starts, axis=-1)
+
+
+@np.errstate(all="ignore")
+def log_totals(
+    logs: _Logs, lo: Floats, hi: Floats, whole: bool, floors: Floats, tolerance: float
+) -> tuple[Floats, Floats]:
+    """The log of each function's total over the panels, and the log of the error left in it.
+
+    `logs(x)` has a row for each function, and `whole` asks for a sum over whole numbers. A panel
+    is halved until its halves agree with it, to the tolerance of the total or to exp(floors).
+    """
+    rule = _sums if whole else _integrals
+    parts = rule(logs, lo, hi)
+    settled = error = np.full(len(parts), -np.inf)
+    rough = np.ones(len(lo), dtype=bool)
+    for _ in progress.steps(range(200), "refinement"):
+        middle = np.floor((lo + hi) / 2) if whole else (lo + hi) / 2
+        rough &= (lo < middle) & (middle < hi) & (hi - lo > SHORT * whole)
+        settled = np.logaddexp(
+            settled, log_sum(np.c_[parts[:, ~rough], np.full(len(parts), -np.inf)])
+        )
+        if not rough.any():
+            return settled, np.full_like(settled, -np.inf)
+        lo, hi = np.r_[lo[rough], middle[rough]], np.r_[middle[rough], hi[rough]]
+        coarse, parts = parts[:, rough], rule(logs, lo, hi)
+        fine = np.logaddexp(*np.split(parts, 2, axis=-1))
+        total = np.logaddexp(settled, log_sum(fine))
+        miss = np.maximum(coarse, fine) + np.log(-np.expm1(-abs(coarse - fine)))
+        allowed = np.maximum(total + np.log(tolerance + 1e-14 * abs(total)), floors)
+        rough, error = (
+            np.tile((miss > allowed[:, None]).any(axis=0), 2),
+            log_sum(np.fmax(miss, -np.inf)),
+        )
+        if rough.sum() > 40_000:
+            break
+    return total, error

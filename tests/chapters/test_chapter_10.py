@@ -1,7 +1,7 @@
 import mpmath
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import integrate, stats
 
 from bayesinv import phi
 from bayesinv.phi import moments
@@ -29,7 +29,8 @@ def test_the_loss_vanishes_once_the_fit_reaches_the_horizon(names):
     [("absolute", [1, 2, 2, 3]), ("Hellinger", [2, 4, 4, 6]), ("Hellinger, Loss~", [1, 1, 1, 1])],
 )
 def test_the_slopes_are_those_derived(names, kind, want):
-    assert [-float(x) for x in names["slopes"].frame(kind=kind).numbers.values()] == want
+    captions = [names["slopes"].frame(k=k, kind=kind).numbers for k in (1, 2, 3, 5)]
+    assert [-float(c["exact slope, at the right"]) for c in captions] == want
 
 
 @mpmath.workdps(50)
@@ -41,13 +42,14 @@ def test_the_smallest_plotted_loss_is_not_rounding_noise(names):
         )
         q = mpmath.beta(7001 + t, 3011 - t) / mpmath.beta(7001, 3001)
         total += mpmath.binomial(10, t) * (mpmath.sqrt(p) - mpmath.sqrt(q)) ** 2
-    assert names["curves"]["Hellinger"][-1, -1, 0] == pytest.approx(float(total), rel=1e-3, abs=0)
+    assert names["curves"]["Hellinger"][5][-1, 0] == pytest.approx(float(total), rel=1e-3, abs=0)
 
 
 def test_the_two_constants(names):
     n, m = 10_000, 10
-    assert names["curves"]["Hellinger"][0, -1, 0] * 8 * n**2 == pytest.approx(m * (m - 1), rel=2e-3)
-    assert names["curves"]["Hellinger, Loss~"][:, -1, 0] == pytest.approx(m / (4 * n), rel=2e-3)
+    assert names["curves"]["Hellinger"][1][-1, 0] * 8 * n**2 == pytest.approx(m * (m - 1), rel=2e-3)
+    for curve in names["curves"]["Hellinger, Loss~"].values():
+        assert curve[-1, 0] == pytest.approx(m / (4 * n), rel=2e-3)
 
 
 def test_the_stray_point_fits_two_moments_and_meets_the_bound(names):
@@ -56,32 +58,102 @@ def test_the_stray_point_fits_two_moments_and_meets_the_bound(names):
     assert [names["slope"](names[name], 10, 10) for name in ("stray", "wide")] == [-1, 0]
 
 
-def test_the_printed_interval_is_worse_by_seventy_thousand(names):
-    printed, meant = map(float, names["printed_or_meant"].frame(n=1000).numbers.values())
-    assert (printed, meant) == (1.11e-5, 1.58e-10)
+def hellinger(p, m):
+    """The loss of a prediction of Clemente's next m at-bats, from the definition."""
+    return ((np.sqrt(p) - np.sqrt(stats.betabinom.pmf(np.arange(m + 1), m, 19, 28))) ** 2).sum()
 
 
-@pytest.mark.parametrize("m", [1, 367, 45_000])
-def test_the_interval_predictor_agrees_with_the_package(names, m):
-    want = phi.predictive(phi.Interval(0.28, 0.53), m)
-    assert names["interval_predictor"](m)(0.28, 0.53) == pytest.approx(want, abs=1e-12)
+def spread_evenly(lo, hi, m):
+    thetas = lo + (hi - lo) * (np.arange(1000)[:, None] + 0.5) / 1000
+    return stats.binom.pmf(np.arange(m + 1), m, thetas).mean(axis=0)
+
+
+def test_the_mean_misses_two_hits_by_the_variance(names):
+    mean, sd, bayes = names["mean"], names["sd"], 19 / 47 * 20 / 48
+    assert [mean**2, bayes, sd**2] == pytest.approx([0.1634, 0.1684, 0.0050], abs=5e-5)
+    assert names["two_points"].thetas == pytest.approx([0.333, 0.475], abs=5e-4)
+    assert np.mean(np.square(names["two_points"].thetas)) == pytest.approx(bayes)
+
+
+def test_three_hits_need_one_more_moment(names):
+    mean = 19 / 47
+    three_hits = mean**3 + 3 * mean * names["mu2"] + names["mu3"]
+    assert three_hits == pytest.approx(19 * 20 * 21 / (47 * 48 * 49), rel=1e-12)
+
+
+def test_one_reach_alone_predicts_two_at_bats(names):
+    explorer = names["find_the_reach"]
+    stops = explorer.controls["reach"].stops
+    assert [r for r in stops if len(set(explorer.frame(reach=r).numbers.values())) == 1] == [1.73]
+    interval = names["centred"](3**0.5)
+    assert [interval.lo, interval.hi] == pytest.approx([0.282, 0.527], abs=5e-4)
+    square = integrate.quad(np.square, interval.lo, interval.hi)[0] / (interval.hi - interval.lo)
+    assert square == pytest.approx(19 / 47 * 20 / 48)
+
+
+def test_what_clemente_did_next(names):
+    reports = names["reports"]
+    moment, best = (
+        hellinger(spread_evenly(reports[name].lo, reports[name].hi, 367), 367)
+        for name in ("the moment interval", "the best interval")
+    )
+    assert best < moment < 1.01 * best
+    assert moment == pytest.approx(0.028, abs=5e-4)
+    assert 1 < stats.binom.pmf(127, 367, 19 / 47) * 368 < 1.2
+
+
+def test_the_answers_of_the_exercises():
+    assert stats.betabinom.pmf(1, 2, 6, 14) == pytest.approx(0.4)
+    assert stats.beta.stats(6.0, 14.0) == pytest.approx((0.3, 0.01))
+    interval = moments.fit_interval([7, 3])
+    assert [interval.lo, interval.hi] == pytest.approx([0.440, 0.893], abs=5e-4)
+    assert moments.fit_equal_points([2, 0], 2).thetas == pytest.approx([0.56, 0.94], abs=5e-3)
+    last, next_ = (hellinger(stats.binom.pmf(np.arange(m + 1), m, 19 / 47), m) for m in (15, 16))
+    assert last < 0.01 < next_
+    counts = [2450, 1050]
+    assert phi.loss(moments.fit_point(counts), counts, 100) == pytest.approx(1e-4, rel=0.03)
+
+
+@mpmath.workdps(50)
+@pytest.mark.parametrize("j, power", [(2, 1), (3, 2), (4, 2), (5, 3), (6, 3)])
+def test_odd_moments_fall_as_fast_as_the_next_even_one(names, j, power):
+    def exact(a, b):
+        raw = [mpmath.rf(a, i) / mpmath.rf(a + b, i) for i in range(j + 1)]
+        return float(
+            sum(mpmath.binomial(j, i) * x * (-raw[1]) ** (j - i) for i, x in enumerate(raw))
+        )
+
+    want = exact(701, 301), exact(7001, 3001)
+    assert names["pairs"][j] == pytest.approx(want, rel=1e-6, abs=0)
+    assert np.log10(want[0] / want[1]) == pytest.approx(power, abs=0.02)
+
+
+def test_the_polynomials_have_the_fitted_points_as_roots(names):
+    mean, (mu2, mu3, mu4) = 19 / 47, (names["moment"](j, *CLEMENTE) for j in (2, 3, 4))
+    cubic, quadratic = np.roots([1, 0, -1.5 * mu2, -mu3]), np.roots([1, -mu3 / mu2, -mu2])
+    assert mean + np.sort(cubic) == pytest.approx(moments.fit_equal_points(CLEMENTE, 3).thetas)
+    assert mean + np.sort(quadratic) == pytest.approx(
+        moments.fit_weighted_points(CLEMENTE, 2).thetas
+    )
+    four = np.roots([1, 0, -2 * mu2, -4 / 3 * mu3, 2 * mu2**2 - mu4])
+    assert [np.mean(four**j) for j in (1, 2, 3, 4)] == pytest.approx([0, mu2, mu3, mu4])
+    assert np.iscomplex(four).sum() == 2
 
 
 @pytest.mark.parametrize("m, tilde", [(2, False), (5, True), (367, False), (367, True)])
-def test_the_chapters_search_agrees_with_the_packages(names, m, tilde):
-    want = phi.best_interval(CLEMENTE, m, tilde=tilde)
-    got = names["ends"][tilde][names["horizons"].index(m)]
-    assert got == pytest.approx([want.lo, want.hi], abs=5e-6)
+def test_centring_on_the_mean_hardly_changes_the_best_reach(names, m, tilde):
+    free = phi.best_interval(CLEMENTE, m, tilde=tilde)
+    got = names["reaches"][tilde][names["horizons"].index(m)]
+    assert got == pytest.approx((free.hi - free.lo) / 2 / names["sd"], abs=0.01)
 
 
 @pytest.mark.parametrize("tilde", [False, True])
-def test_no_neighbour_beats_the_interval_for_the_longest_horizon(names, tilde):
-    nudges = 2e-4 * np.array([[0, 0], [1, 0], [-1, 0], [0, 1], [0, -1]])
-    intervals = [phi.Interval(*ends) for ends in names["ends"][tilde][-1] + nudges]
+def test_no_neighbour_beats_the_reach_for_the_longest_horizon(names, tilde):
+    intervals = [names["centred"](names["reaches"][tilde][-1] + step) for step in (0, 3e-3, -3e-3)]
     assert phi.identify(intervals, CLEMENTE, 45_000, tilde=tilde).best == (intervals[0],)
 
 
-def test_the_widths_run_between_their_limits(names):
+def test_the_reaches_run_between_their_limits(names):
     for tilde, short, long in [(False, 3**0.5, 1.979878), (True, 1.5**0.5, 1.399985)]:
         reach = names["reaches"][tilde]
         assert reach[[0, -1]] == pytest.approx([short, long], rel=0.015)

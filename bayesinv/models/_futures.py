@@ -80,7 +80,7 @@ class _Summand:
                 # Within its support, −inf is a true zero or an underflow. Later we learn which.
                 lo, hi = side.ends if i and self.apart else (side.ends.min(), side.ends.max())
                 lost = (logs[i] == -np.inf) & (lo <= x[:, None]) & (x[:, None] <= hi)
-                self.underflows |= lost.any() and (abs(logs[i] + 700) < 50).any()
+                self.underflows |= bool(lost.any() and (abs(logs[i] + 700) < 50).any())
                 logs[i] = np.where(lost, np.minimum(logs[1 - i] - 1, _UNDERFLOW), logs[i])
                 if lost.any():
                     guess |= lost & (self.terms(lp, lq) == np.inf)
@@ -106,7 +106,7 @@ class _Summand:
             return log_sum(self(np.arange(self.lo, self.hi + 1))), 2e-15 * (self.hi - self.lo)
         marks = [_landmarks(side, thorough) for side in (p, q)]
         edges = np.unique(np.clip(np.r_[*marks, *p.ends, *q.ends], self.lo, self.hi))
-        edges = edges[np.isfinite(edges)]
+        edges = (np.floor(edges) if whole else edges)[np.isfinite(edges)]
         span = max(np.ptp(edges), abs(edges).max() * 1e-12, whole * SHORT)
         noise = 2e-14 * float(abs(np.r_[*marks]).max()) * whole
         tails = []  # each runs from an origin, in a direction, from one distance to another
@@ -125,7 +125,7 @@ class _Summand:
                 tails.append((end, sign, room / 2, 2 ** np.floor(np.log2(near))))
         followed = [self._follow(*tail) for tail in tails]
         edges = np.concatenate([edges, *(mesh for mesh, _, _ in followed)])
-        edges = np.unique(np.r_[np.floor(edges), np.floor(edges.max()) + 1] if whole else edges)
+        edges = np.unique(np.r_[edges, edges.max() + 1] if whole else edges)
         lo, hi = edges[:-1], edges[1:]
         for _, (start, stop), _ in followed:
             outside = (hi <= start) | (stop <= lo)
@@ -174,7 +174,7 @@ class _Summand:
 def _landmarks(side: Prediction, thorough: bool) -> Floats:
     """Values of x on and around every peak, no closer together than they need be."""
     if side.atoms is not None:
-        return np.r_[side.atoms, side.atoms + 1]
+        return np.append(side.atoms, side.atoms + 1)
     found = [_peaks(side, thorough)] if thorough else []
     if quantiles := side.quantiles(np.array([0.16, 0.5, 0.84])):
         low, middle, high = np.hstack(quantiles)
@@ -204,7 +204,7 @@ def _peaks(side: Prediction, thorough: bool) -> Floats:
     tops = np.flatnonzero((logs[1:-1] > logs[:-2]) & (logs[1:-1] >= logs[2:]))
     marks = [x[np.argmax(logs[1:-1])]]
     for top in tops[np.argsort(-logs[tops + 1])][: 200 if thorough else 8]:
-        near, around = x, []
+        near, around = x, list[float]()
         for _ in range(16):
             ends = near[max(top - 1, 0)], near[min(top + 1, len(near) - 1)]
             near, around = np.unique(snap(np.linspace(*ends, 17))), [*around, *ends]

@@ -73,7 +73,7 @@ class Mixture(CountModel):
         mean = np.where(delta > 1e-200, mean, np.fmax(logs @ np.exp(weights), -np.inf))
         if np.isinf(mean.max(axis=-1)).any():
             raise ValueError("each outcome is impossible under some part: use a delta above 0")
-        return np.exp(mean - log_sum(mean)[..., None])
+        return np.asarray(np.exp(mean - log_sum(mean)[..., None]))
 
     def given(self, hypothesis: Hypothesis) -> CountModel:
         if isinstance(hypothesis, Everything):

@@ -14,7 +14,7 @@ from bayesinv.hypotheses import Everything, Hypothesis, Point
 
 
 class Gaussian(NamedTuple):
-    """The average of m repeats: ``mean + root @ z + noise / √m × z′``, for standard normal z, z′."""
+    """The average of m repeats: Gaussian, with covariance ``root rootᵀ + noise² / m``."""
 
     mean: Floats
     root: Floats

@@ -7,6 +7,10 @@ from bayesinv._numerics.checks import Floats
 from bayesinv.models._regression import Gaussian
 
 
+def _triangle(matrix: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
+
+
 class Gaussians:
     """Two predictions, in axes along which q is N(0, 1) and p is N(z, s²), independently.
 
@@ -20,11 +24,11 @@ class Gaussians:
                 f"{len(q.mean)}. The hypothesis and the prior must predict the same y"
             )
         scale, ratio = np.sqrt(float(q.m)) / q.noise, p.noise / q.noise
-        together = np.linalg.qr(scale * np.c_[p.root, q.root, p.mean - q.mean], mode="r")
+        together = _triangle(scale * np.c_[p.root, q.root, p.mean - q.mean])
         mine, theirs, shift = np.split(together, [p.root.shape[1], -1], axis=1)
         one = np.eye(len(together))
-        own = np.linalg.qr(np.c_[mine, ratio * one].T, mode="r")
-        unit = one if tilde else np.linalg.qr(np.c_[theirs, one].T, mode="r")
+        own = _triangle(np.c_[mine, ratio * one].T)
+        unit = one if tilde else _triangle(np.c_[theirs, one].T)
         axes, s, _ = np.linalg.svd(linalg.solve_triangular(unit, own.T, trans="T"))
         self.z = axes.T @ linalg.solve_triangular(unit, shift[:, 0], trans="T")
         self.s, self.blur = s, axes.T @ theirs * tilde

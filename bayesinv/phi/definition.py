@@ -94,6 +94,7 @@ def _at_each(setting: Setting, hypothesis: Hypothesis | Model, m: ArrayLike, fie
     return np.reshape(found, horizons.shape) if horizons.ndim else found[0]
 
 
+@progress.reported("lower m")
 def predictive(hypothesis: Hypothesis, m: int, *, prior: Dirichlet | None = None) -> Floats:
     """What the hypothesis predicts for a coin: the chance of t heads, for t = 0, …, m.
 
@@ -103,4 +104,5 @@ def predictive(hypothesis: Hypothesis, m: int, *, prior: Dirichlet | None = None
     >>> print(phi.predictive(phi.Interval(0.5, 1), 3))
     [0.03125 0.15625 0.34375 0.46875]
     """
-    return np.exp(dirichlet_prior(prior, 2).given(a_set(hypothesis)).predict(m))
+    claim = dirichlet_prior(prior, 2).given(a_set(hypothesis))
+    return np.asarray(np.exp(claim.predict(m)))

@@ -86,7 +86,7 @@ class _Hellinger(Distance):
     @np.errstate(all="ignore")
     def from_formula(self, formulas: Any, error: float, linear: bool) -> Score:
         overlap = min(formulas.hellinger(), 0.0)
-        return score(np.log(2) + log_one_minus_exp(abs(overlap)), overlap, error, linear)
+        return score(np.log(2) + np.log(abs(np.expm1(overlap))), overlap, error, linear)
 
 
 class _Squared(Distance):

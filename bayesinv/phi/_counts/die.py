@@ -60,7 +60,7 @@ class Faces:
     def _log_steps(self, weights: Floats) -> Floats:
         """The log weight of each face at its first, second, …, mth draw, over the first total."""
         drawn = np.arange(self.m) if self.learns else np.zeros(1)
-        return np.log((weights[:, None] + drawn) / self.weights.sum())
+        return np.asarray(np.log((weights[:, None] + drawn) / self.weights.sum()))
 
     def hellinger(self) -> float:
         """The log overlap: the coefficient of yᵐ in a product of one series for each face."""

@@ -33,49 +33,121 @@ def plain_risk(answers, theta, delta):
     )
 
 
-def test_the_risk_curves_match_a_plain_sum(names):
+def test_the_worked_risk(names):
+    assert f"{divergence([0.7, 0.3], [0.2, 0.8], 0.5):.3f}" == "0.544"
+    want = plain_risk([0.2, 0.4, 0.6, 0.8], 0.7, 0.5)
+    assert names["chances"] @ names["errors"] == pytest.approx(want)
+
+
+@pytest.mark.parametrize(
+    ("theta", "winner"), [(0.5, "always ½"), (0.7, "Laplace"), (0.98, "share of heads")]
+)
+def test_the_risk_curves_match_a_plain_sum_and_each_rule_wins_somewhere(names, theta, winner):
     rules = {"always ½": [0.5] * 4, "Laplace": [0.2, 0.4, 0.6, 0.8]}
     rules["share of heads"] = [0, 1 / 3, 2 / 3, 1]
-    assert names["risk_curves"].frame().numbers == {
-        f"{name}, at θ = 0.7": f"{plain_risk(answers, 0.7, 0.5):.4g}"
-        for name, answers in rules.items()
-    }
+    want = {name: plain_risk(answers, theta, 0.5) for name, answers in rules.items()}
+    shown = names["risk_curves"].frame(theta=theta).numbers
+    assert shown == {name: f"{abs(value):.4f}" for name, value in want.items()}
+    assert min(want, key=want.get) == winner
 
 
 @pytest.mark.parametrize("n", [1, 3, 30])
 def test_maximum_likelihood_has_infinite_risk_unless_the_coin_is_one_sided(names, n):
-    risks = risk(names["share"], names["coin"]([0, 0.01, 0.5, 1]), n, 1)
+    risks = risk(names["estimator"](names["share"]), names["coin"]([0, 0.01, 0.5, 1]), n, 1)
     assert risks.tolist() == [0, np.inf, np.inf, 0]
 
 
+def test_the_ledger_has_risks_for_rows_and_expected_divergences_for_columns(names):
+    risks = np.array([plain_risk([0.25, 0.5, 0.75], theta, 1) for theta in (0.1, 0.8)])
+    assert names["book"].sum(axis=1) == pytest.approx(risks / 2)
+    assert [f"{x:.4f}" for x in (risks[0], risks[0] / 2, risks.mean())] == [
+        "0.1345",
+        "0.0672",
+        "0.1136",
+    ]
+    assert f"{divergence([0.1, 0.9], [0.25, 0.75], 1):.4f}" == "0.0725"
+    errors = np.array([divergence([theta, 1 - theta], [0.5, 0.5], 1) for theta in (0.1, 0.8)])
+    assert np.round([*errors, errors @ [0.36, 0.64]], 3).tolist() == [0.368, 0.193, 0.256]
+    assert names["book"][:, 1].sum() == pytest.approx(0.25 * errors @ [0.36, 0.64])
+
+
 def test_a_slider_of_the_ledger_moves_every_row_and_one_column(names):
-    change = names["contributions"]([0.3, 0.5, 0.5, 0.5]) - names["contributions"]([0.5] * 4)
+    change = names["entries"]([0.13, 0.5, 0.75]) - names["book"]
     assert change.sum(axis=1).all()
-    assert change.sum(axis=0).astype(bool).tolist() == [True, False, False, False]
+    assert change.sum(axis=0).astype(bool).tolist() == [True, False, False]
 
 
-def test_the_best_whole_rule_gives_each_posterior_mean(names):
+def test_the_best_whole_rule_gives_each_posterior_mean_and_the_sliders_reach_it(names):
     def total(answers):
-        return np.mean([plain_risk(answers, theta, 1) for theta in names["notches"]])
+        return np.mean([plain_risk(answers, theta, 1) for theta in (0.1, 0.8)])
 
-    best = optimize.minimize(total, [0.5] * 4, bounds=[(0.01, 0.99)] * 4, tol=1e-13)
+    best = optimize.minimize(total, [0.5] * 3, bounds=[(0.01, 0.99)] * 3, tol=1e-13)
     assert names["posterior_means"] == pytest.approx(best.x, abs=1e-6)
-    assert names["contributions"](names["posterior_means"]).sum() == pytest.approx(best.fun)
+    assert names["entries"](names["posterior_means"]).sum() == pytest.approx(best.fun)
+    settings = dict(zip(["q0", "q1", "q2"], best.x.round(2), strict=True))
+    for name, value in settings.items():
+        assert np.isclose(names["ledger"].controls[name].stops, value).any()
+    reached = total(best.x.round(2))
+    assert set(names["ledger"].frame(**settings).numbers.values()) == {f"{reached:.4f}"}
+    assert f"{reached:.3f}" == f"{best.fun:.3f}" == "0.093"
+
+
+def best_by_search(dice, belief, delta):
+    def error(x):
+        return np.dot(belief, [divergence(p, special.softmax([*x, 0]), delta) for p in dice])
+
+    search = optimize.minimize(error, [0.1, 0.1], method="Nelder-Mead", tol=1e-10)
+    return special.softmax([*search.x, 0]), search.fun
+
+
+def test_the_two_dice(names):
+    best, floor = best_by_search(names["dice"], [0.5, 0.5], 0.5)
+    assert names["best"] == pytest.approx(best, abs=1e-6)
+    assert names["squared"].sum() == pytest.approx(0.68)
+    assert floor == pytest.approx(4 * (1 - 0.68**0.5)) and f"{floor:.3f}" == "0.702"
+    assert names["extra"] / names["gap"] == pytest.approx(0.68**0.5)
+
+
+def test_the_slopes_are_those_of_the_definition(names):
+    def error(q):
+        return np.mean([divergence(p, q, 0.5) for p in names["dice"]])
+
+    for q in (np.ones(3) / 3, names["best"]):
+        want = [(error(q + step) - error(q - step)) / 2e-6 for step in 1e-6 * np.eye(3)]
+        assert names["slopes"](q) == pytest.approx(want)
 
 
 @pytest.mark.parametrize("delta", DELTAS)
 def test_the_recipe_is_the_minimum_and_pythagoras_holds(names, delta):
     def error(q):
-        return names["belief"] @ [divergence(p, q, delta) for p in names["dice"]]
+        return names["weights"] @ [divergence(p, q, delta) for p in names["candidates"]]
 
     best, z = names["recipe"](delta)
-    search = optimize.minimize(
-        lambda x: error([*x, 1 - x.sum()]), [0.5, 0.3], method="Nelder-Mead", tol=1e-9
-    )
-    assert best[:2] == pytest.approx(search.x, abs=1e-6)
+    found, floor = best_by_search(names["candidates"], names["weights"], delta)
+    assert best == pytest.approx(found, abs=1e-6)
+    if delta == 0:
+        assert floor == pytest.approx(-np.log(z))
     for q in names["lattice"]:
         assert names["error_of"](q, delta) == pytest.approx(error(q))
         assert error(q) == pytest.approx(error(best) + z**delta * divergence(best, q, delta))
+
+
+def test_the_answers_to_the_exercises():
+    assert plain_risk([0, 1], 0.64, 0.5) == pytest.approx(1.088)
+    score = np.dot([0.8, 0.2], [plain_risk([0.25, 0.5, 0.75], theta, 1) for theta in (0.5, 0.9)])
+    assert f"{score:.4f}" == "0.0844"
+    one_toss = optimize.minimize(
+        lambda q: 0.75 * plain_risk(q, 0.1, 1) + 0.25 * plain_risk(q, 0.8, 1),
+        [0.5, 0.5],
+        bounds=[(0.01, 0.99)] * 2,
+        tol=1e-13,
+    )
+    assert f"{one_toss.x[1]:.3f}" == "0.609"
+    favourite, _ = best_by_search([[0.36, 0.64, 0], [0.36, 0, 0.64]], [0.75, 0.25], 0.5)
+    assert f"{favourite[2]:.3f}" == "0.053"
+    assert stats.beta.mean(3, 6) == pytest.approx(0.333, abs=5e-4)
+    veto, _ = best_by_search([[0.8, 0.1, 0.1], [0.2, 0.4, 0.4]], [0.5, 0.5], 0)
+    assert veto == pytest.approx([0.5, 0.25, 0.25], abs=1e-6)
 
 
 def test_pythagoras_holds_for_a_continuous_posterior():
@@ -94,12 +166,16 @@ def test_or_mixes_the_experts_and_and_is_a_bell_between_them(names):
 
 def test_the_tournament_table_matches_integrals_over_the_lever(names):
     for name, tau in names["entrants"].items():
-        answers = tau(names["samples"])[:, 0]
+        answers = tau(np.array([[0, 3], [1, 2], [2, 1], [3, 0]]))[:, 0]
         for delta, score in zip((0, 0.5, 1), names["scores"][name], strict=True):
             if np.isfinite(score):
                 want, _ = integrate.quad(lambda t, q=answers, d=delta: plain_risk(q, t, d), 0, 1)
                 assert score == pytest.approx(want)
     assert np.argmin(list(names["scores"].values()), axis=0).tolist() == [0, 1, 2]
+    laplace, share, stubborn = list(names["scores"].values())[2:]
+    assert (laplace < np.minimum(share, stubborn)).all()
+    assert (share > stubborn).tolist() == [False, True, True]
+    assert np.mean(names["by_columns"]) == pytest.approx(laplace[1])
 
 
 def test_the_winners_under_jeffreys_prior(names):
@@ -110,10 +186,11 @@ def test_the_winners_under_jeffreys_prior(names):
 
 def test_the_wrong_prior_loses_near_fair(names):
     world, dial = Dirichlet([3, 3]), np.linspace(0, 1, 11)
-    own = bayes_risk(names["rule"](names["my_rule"]), world, 3, dial)
+    own = bayes_risk(names["estimator"](names["my_rule"]), world, 3, dial)
     for delta in (0, 0.5, 1):
         assert (own < bayes_risk(names["delta_rule"](delta), world, 3, dial)).all()
-    stubborn, laplace = (bayes_risk(names[x], world, 1, dial) for x in ("stubborn", "laplace"))
+    rules = (names["estimator"](names[x]) for x in ("stubborn", "laplace"))
+    stubborn, laplace = (bayes_risk(rule, world, 1, dial) for rule in rules)
     assert (stubborn < laplace).all()
 
 
@@ -122,7 +199,7 @@ def test_a_students_rule_enters_the_tournament(names, monkeypatch):
         return names["tournament"].frame(delta=1.0, a=3).numbers
 
     monkeypatch.setitem(names, "my_rule", lambda heads, tails: (heads + 3) / (heads + tails + 6))
-    assert scores()["your rule"] == scores()["floor"]
+    assert scores()["your rule"] == scores()["least possible"]
     monkeypatch.setitem(names, "my_rule", lambda heads, tails: 1 if heads > tails else 0)
     assert scores()["your rule"] == "inf"
     monkeypatch.setitem(names, "my_rule", lambda heads, tails: heads)

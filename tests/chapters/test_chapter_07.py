@@ -3,7 +3,7 @@
 import mpmath
 import numpy as np
 import pytest
-from scipy import special, stats
+from scipy import integrate, special, stats
 
 from bayesinv import phi
 
@@ -21,8 +21,8 @@ def leads(f, m):
     with mpmath.workdps(30):
         for t in range(m + 1):
             ways = mpmath.binomial(m, t)
-            q = ways * mpmath.beta(5 + t, 7 + m - t) / mpmath.beta(5, 7)
-            total += q * (f(ways / 2**m / q) - f(1 / q / (m + 1)))
+            p = ways * mpmath.beta(5 + t, 7 + m - t) / mpmath.beta(5, 7)
+            total += p * (f(ways / 2**m / p) - f(1 / p / (m + 1)))
     return total
 
 
@@ -41,7 +41,7 @@ def test_the_opening_switches(names, distance, f, switch):
 
 
 @pytest.mark.parametrize("distance", phi.DISTANCES)
-def test_each_strip_changes_colour_at_most_once(names, distance):
+def test_each_verdict_changes_at_most_once(names, distance):
     first = names["switches"][distance] or np.inf
     for m in [*range(2, 60), 300, 1000, 3000, 10_000]:
         best = phi.identify([FAIR, VAGUE], [4, 6], m, distance=distance).best
@@ -51,14 +51,84 @@ def test_each_strip_changes_colour_at_most_once(names, distance):
 def test_penalties_of_ones_own(names):
     switch = phi.switch(FAIR, VAGUE, [4, 6], distance=names["triangular"])
     assert leads(names["triangular"].f, switch - 1) < 0 < leads(names["triangular"].f, switch)
-    assert leads(lambda r: (r - 1) ** 2 / r, names["switches"]["reverse_kl"] - 1) > 0
+    assert switch == 37
+    assert [leads(lambda r: (r - 1) ** 2 / r, m) > 0 for m in range(2, 7)] == [False] * 4 + [True]
+
+
+def test_the_ratios_quoted(names):
+    q_fair, q_vague, p = names["predictions"]([4, 6], 20)
+    t = np.arange(21)
+    assert p == pytest.approx(
+        special.comb(20, t) * special.beta(5 + t, 27 - t) / special.beta(5, 7)
+    )
+    assert q_fair[2] / p[2] < 0.01 and round(q_vague[18] / p[18]) == 20
+
+
+@pytest.mark.parametrize("distance", ["absolute", "hellinger", "chi2", "kl", "reverse_kl"])
+def test_the_costs_add_up_to_the_losses_and_the_caption_tells_them_apart(names, distance):
+    for m in names["yardsticks"].controls["m"].stops:
+        *shown, verdict = names["yardsticks"].frame(m=m, d=distance).numbers.values()
+        result = phi.identify([FAIR, VAGUE], [4, 6], m, distance=distance)
+        assert [float(x) for x in shown] == pytest.approx(result.losses, abs=5.1e-7)
+        assert shown[0] != shown[1]
+        assert verdict == ("fair" if result.best == (FAIR,) else "don't know")
+
+
+def test_units_move_only_the_squared_distance():
+    overlap = np.sqrt(2 * 0.06 * 0.08 / 0.01) * np.exp(-(0.05**2) / (4 * 0.01))
+    for stretch in (1, 100):
+        heights = np.linspace(1.2, 2.2, 2001) * stretch
+        q = stats.norm.pdf(heights, 1.70 * stretch, 0.06 * stretch)
+        p = stats.norm.pdf(heights, 1.75 * stretch, 0.08 * stretch)
+        assert integrate.trapezoid(np.sqrt(q * p), heights) == pytest.approx(overlap)
+        squared = integrate.trapezoid((q - p) ** 2, heights)
+        assert squared * stretch == pytest.approx(1.186, abs=5e-4)
+    assert 2 - 2 * overlap == pytest.approx(0.1591, abs=5e-5)
+
+
+def hellinger_tildes(m):
+    """Loss~ of both messages after 4 heads in 10, from the posterior mean of √p(t | θ)."""
+    t = np.arange(m + 1)
+    root = np.sqrt(special.comb(m, t)) * special.beta(5 + t / 2, 7 + (m - t) / 2)
+    messages = np.array([stats.binom.pmf(t, m, 0.5), np.full(m + 1, 1 / (m + 1))])
+    return 2 - 2 * np.sqrt(messages) @ root / special.beta(5, 7)
+
+
+def test_the_second_loss(names):
+    assert names["average"] == pytest.approx(hellinger_tildes(20)[0])
+    assert hellinger_tildes(20) == pytest.approx([0.4140, 0.5950], abs=5e-5)
+    assert [hellinger_tildes(m).argmin() for m in (121, 122)] == [0, 1]
+    assert phi.switch(FAIR, VAGUE, [4, 6], tilde=True) == 122
+
+
+def test_the_world_of_two_coins(names):
+    coins = names["binomial"]([0.2, 0.8], 1)
+    for theta, want in [(0.5, [0, 0.18]), (0.6, [0.02, 0.20]), (0.7, [0.08, 0.26])]:
+        q = names["binomial"](theta, 1)
+        plain = names["distance"]("squared", q, coins.mean(axis=0)).sum()
+        assert [plain, names["distance"]("squared", q, coins).sum() / 2] == pytest.approx(want)
+
+
+def test_the_four_reverse_kl_losses(names):
+    *messages, p = names["predictions"]([4, 6], 20)
+    plain = [stats.entropy(p, q) for q in messages]
+    average_entropy = stats.beta(5, 7).expect(lambda theta: stats.binom.entropy(20, theta))
+    gap = stats.entropy(p) - average_entropy
+    assert plain == pytest.approx([0.588, 0.395], abs=5e-4)
+    assert np.add(plain, gap) == pytest.approx([1.077, 0.884], abs=5e-4)
+
+
+@pytest.mark.parametrize("m", [20, 100])
+def test_the_run_of_heads_outweighs_the_squared_loss_of_fair(m):
+    term = (1 / (m + 1) - special.beta(5 + m, 7) / special.beta(5, 7)) ** 2
+    assert term > 100 * phi.loss(FAIR, [4, 6], m, distance="squared")
 
 
 @pytest.mark.parametrize("s", [0.5, 1, 3, 5])
 def test_the_ruler_moves_the_mode_and_leaves_the_loss(names, s):
-    _, loss = names["in_ruler"](s)
     for theta in (0.35, 0.67, 0.9):
-        assert loss(theta**s) == pytest.approx(phi.loss(phi.Point(theta), [7, 3], 10), abs=1e-5)
+        loss = names["loss_of_u"](theta**s, s)
+        assert loss == pytest.approx(phi.loss(phi.Point(theta), [7, 3], 10), abs=1e-5)
     u = np.linspace(0, 1, 100_001)
     mode = u[np.diff(stats.beta.cdf(u ** (1 / s), 8, 4)).argmax()] ** (1 / s)
     shown = names["map_moves"].frame(s=s).numbers
@@ -73,12 +143,12 @@ def test_counts_replace_sequences_except_when_squared(names, distance, m):
     assert terms.sum() == pytest.approx(phi.loss(FAIR, [2, 2], m, distance=distance))
     assert terms.min() > 1e-8  # the foot of the picture's axis
     factor = np.bincount(heads) if distance == "squared" else 1
-    from_counts = names["distance"](distance, *names["predictions"]([2, 2], m))
+    from_counts = names["distance"](distance, *names["predictions"]([2, 2], m)[::2])
     assert from_counts == pytest.approx(factor * np.bincount(heads, terms))
 
 
 def test_the_fractions_quoted_for_the_squared_distance(names):
-    p, q = names["predictions"]([2, 2], 2)
+    q, _, p = names["predictions"]([2, 2], 2)
     assert names["sequence_terms"]("squared", 2)[1].sum() == pytest.approx(1 / 196)
     assert ((p - q) ** 2).sum() == pytest.approx(3 / 392)
 
@@ -86,14 +156,18 @@ def test_the_fractions_quoted_for_the_squared_distance(names):
 @pytest.mark.parametrize("distance", ["squared", "reverse_kl", "hellinger"])
 @pytest.mark.parametrize("m", [1, 5, 10])
 def test_both_losses_by_the_definition(names, distance, m):
-    theta = np.array([0.4, 0.65, 0.9])
-    for tilde, own in zip((False, True), names["both_losses"](distance, theta, m), strict=True):
-        want = [phi.loss(phi.Point(x), [7, 3], m, distance=distance, tilde=tilde) for x in theta]
-        assert own == pytest.approx(want)
+    ways = special.comb(m, np.arange(m + 1))
+    q, each = (names["binomial"](names[theta], m) / ways for theta in ("points", "nodes"))
+    plain = names["distance"](distance, q, names["belief"] @ each) @ ways
+    tilde = names["distance"](distance, q[:, None], each) @ ways @ names["belief"]
+    assert names["scored"][distance][:, :, m - 1] == pytest.approx(np.array([plain, tilde]))
+    assert (np.ptp(tilde - plain) < 1e-9) == (distance != "hellinger")
 
 
 def test_the_constants_of_theorem_5(names):
-    assert names["c"] == pytest.approx({"squared": 0.027550229061, "reverse_kl": 0.172658537333})
+    assert names["brackets"] == pytest.approx(
+        {"squared": 0.027550229061, "reverse_kl": 0.172658537333}
+    )
 
 
 def test_the_best_points(names):
@@ -103,6 +177,15 @@ def test_the_best_points(names):
     for distance in ("absolute", "hellinger", "chi2", "kl"):
         assert best[distance][-1] == pytest.approx(15 / 22, abs=1e-3)
     assert round(best["squared"][-1], 2) == 0.98
+
+
+def test_the_best_hellinger_point_under_the_second_loss():
+    t, theta = np.arange(1001), np.linspace(0.67, 0.69, 201)[:, None]
+    log_ways = -np.log(1001) - special.betaln(t + 1, 1001 - t)
+    root = np.exp(log_ways / 2 + special.betaln(8 + t / 2, 504 - t / 2))
+    best = theta[(np.sqrt(stats.binom.pmf(t, 1000, theta)) @ root).argmax(), 0]
+    assert phi.best_point([7, 3], 1000, tilde=True).theta == pytest.approx(best, abs=1e-4)
+    assert round(best, 2) == 0.68
 
 
 def test_the_dips_of_the_absolute_loss(names):

@@ -5,14 +5,13 @@ from typing import Any
 import ipywidgets
 import matplotlib.pyplot as plt
 
-from bayesinv.teaching._explorer import Explorer
+from bayesinv.teaching import Explorer
 from bayesinv.teaching._style import DPI, STYLE, WIDTH
-from tools.chapters import main_control
 
 
 def interact(explorer: Explorer) -> Any:
     """Show the same drawing at the same size and resolution, and return its main control."""
-    canvas, name = explorer._canvas, main_control(explorer)
+    canvas, name = explorer._canvas, explorer.main
     first = {key: control.value for key, control in explorer.controls.items()}
 
     def redraw(**values: Any) -> None:
@@ -26,7 +25,8 @@ def interact(explorer: Explorer) -> Any:
             canvas.draw(*axes, **first | values)
             plt.show()
 
-    widget = explorer.controls[name]._widget()
+    widget = explorer.controls[name].widget()
+    widget.readout = True
     ipywidgets.interact(redraw, **{name: widget})
     return widget
 

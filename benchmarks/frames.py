@@ -6,8 +6,9 @@ import re
 import statistics
 import tempfile
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
@@ -15,9 +16,9 @@ from typing import Any
 import nbformat
 from nbclient import NotebookClient
 
-from bayesinv.teaching._explorer import Explorer
+from bayesinv.teaching import Explorer
 from benchmarks.maths import versus
-from tools.chapters import CHAPTERS, ROOT, corners, main_control, spread
+from tools.chapters import CHAPTERS, ROOT, corners, spread
 
 
 def _megabytes(field: str) -> float:
@@ -27,30 +28,24 @@ def _megabytes(field: str) -> float:
     return int(found[1]) * 1024 / 1e6 if found else math.nan
 
 
-def _move(widget: Any, value: Any) -> float:
+def _timed(move: Callable[[], object]) -> float:
     """Milliseconds from setting a control until its picture has been sent."""
     start = time.perf_counter()
-    widget.value = value
+    move()
     return 1e3 * (time.perf_counter() - start)
 
 
+def _our_moves(explorer: Explorer, values: Iterable[Any]) -> list[float]:
+    return [_timed(partial(explorer.move, **{explorer.main: value})) for value in values]
+
+
 def _moves(widget: Any, values: Iterable[Any]) -> list[float]:
-    return [_move(widget, value) for value in values if value != widget.value]
+    return [_timed(partial(setattr, widget, "value", x)) for x in values if x != widget.value]
 
 
 def _at_corner(explorer: Explorer, corner: dict[str, Any]) -> float:
-    """The quickest of three arrivals at the corner, each by a move of the main control."""
-    name = main_control(explorer)
-    widget = explorer._widgets[name]
-    other = next(x for x in explorer.controls[name].stops if x != corner[name])
-    times = []
-    for _ in range(3):
-        explorer._paused = True
-        for key, value in (corner | {name: other}).items():
-            explorer._widgets[key].value = value
-        explorer._paused = False
-        times.append(_move(widget, corner[name]))
-    return min(times)
+    """The quickest of three draws of the corner."""
+    return min(_timed(partial(explorer.move, **corner)) for _ in range(3))
 
 
 def measure(names: dict[str, Any], result: str) -> None:
@@ -59,18 +54,16 @@ def measure(names: dict[str, Any], result: str) -> None:
     live = {name: x for name, x in names.items() if isinstance(x, Explorer) and x.controls}
     if explorer := live.get("fair_or_dont_know"):
         stops = cycle(spread(explorer.controls["m"].stops, 20))
-        _moves(explorer._widgets["m"], islice(stops, 100))
+        _our_moves(explorer, islice(stops, 100))
         before = _megabytes("VmRSS")
-        _moves(explorer._widgets["m"], islice(stops, 1000))
+        _our_moves(explorer, islice(stops, 1000))
         found["growth"] = _megabytes("VmRSS") - before
 
     from benchmarks import baseline  # only now, so that pyplot does not count as the chapter's
 
     for name, explorer in live.items():
-        explorer._reset()
-        main = main_control(explorer)
-        values = spread(explorer.controls[main].stops, 5)
-        ours = statistics.median(_moves(explorer._widgets[main], values * 2))
+        values = spread(explorer.controls[explorer.main].stops, 5)
+        ours = statistics.median(_our_moves(explorer, values * 2))
         plain = statistics.median(_moves(baseline.interact(explorer), values))
         worst = max(_at_corner(explorer, corner) for corner in corners(explorer))
         found["explorers"][name] = [ours, plain, worst]

@@ -5,8 +5,7 @@ from typing import Any
 from matplotlib import font_manager
 from PIL import Image, ImageDraw, ImageFont
 
-from bayesinv.teaching import colours
-from bayesinv.teaching._explorer import Explorer
+from bayesinv.teaching import Explorer, colours
 from tools import chapters
 
 BAR = 64

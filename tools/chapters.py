@@ -11,8 +11,7 @@ from typing import Any
 
 import nbformat
 
-from bayesinv.teaching import Choice, Slider, Steps
-from bayesinv.teaching._explorer import Explorer
+from bayesinv.teaching import Choice, Explorer
 
 ROOT = Path(__file__).resolve().parent.parent
 CHAPTERS = sorted((ROOT / "notebooks").glob("*.ipynb"))
@@ -65,9 +64,3 @@ def corners(explorer: Explorer) -> list[dict[str, Any]]:
         for control in explorer.controls.values()
     ]
     return [dict(zip(explorer.controls, row, strict=True)) for row in itertools.product(*ends)]
-
-
-def main_control(explorer: Explorer) -> str | None:
-    """The name of the first slider, or failing that of the first control."""
-    sliders = [name for name, c in explorer.controls.items() if isinstance(c, Slider | Steps)]
-    return next(iter([*sliders, *explorer.controls]), None)

@@ -7,7 +7,8 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from bayesinv.teaching._explorer import WIDGET_VIEW
+from bayesinv.cli._handout import publish
+from bayesinv.teaching._live import WIDGET_VIEW
 from tools.chapters import CHAPTERS
 
 METADATA = {
@@ -34,6 +35,7 @@ def refresh(path: Path) -> None:
             cell.metadata["jupyter"] = {"source_hidden": True}
         for output in cell.get("outputs", []):
             output.get("data", {}).pop(WIDGET_VIEW, None)
+    publish(notebook, path.name)
     path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
 
 

@@ -1,71 +1,76 @@
 """Draw one picture many times, repainting only what moves.
 
 Most of a figure's cost lies in its axes, ticks and layout. They are painted once and kept as
-pixels; each frame restores those pixels and paints the drawing function's artists over them.
+layers of pixels, and each frame's own artists are painted between those layers. A function that
+changes anything else in the figure gets a whole new one for each frame.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+import contextlib
+import itertools
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
+from bayesinv.teaching._panel import Panel
+from bayesinv.teaching._snapshot import Snapshot
 from bayesinv.teaching._style import DPI, STYLE, WIDTH
 
 
-class _Panel:
-    """One axes, and how to bring it back to the state in which the backdrop left it."""
+@contextlib.contextmanager
+def _without_pyplot() -> Iterator[None]:
+    """Refuse what would land on one of pyplot's figures, where nobody would see it."""
 
-    def __init__(self, ax: Axes) -> None:
-        self.ax = ax
-        self.titles = [ax.set_title("", loc=side) for side in ("left", "center", "right")]
+    def figures() -> set[int]:
+        pyplot = sys.modules.get("matplotlib.pyplot")
+        return set(pyplot.get_fignums() if pyplot else [])
 
-    def remember(self) -> None:
-        ax = self.ax
-        self.fixed = set(ax.get_children())
-        self.headings = [(title.get_text(), title.get_color()) for title in self.titles]
-        self.first_view, self.first_build = self.view(), self.build()
-        self.autoscale = ax.get_autoscalex_on(), ax.get_autoscaley_on()
-        self.data = ax.dataLim.frozen(), ax.ignore_existing_data_limits
+    before = figures()
+    decoy = sys.modules["matplotlib.pyplot"].figure() if before else None
+    try:
+        yield
+    finally:
+        opened = figures() - before
+        for number in opened:
+            sys.modules["matplotlib.pyplot"].close(number)
+    if len(opened) > bool(decoy) or (decoy and len(decoy.get_children()) > 1):
+        raise ValueError(
+            "pyplot draws on a figure of its own, which an explorer does not show. Use the axes "
+            "that the function receives: ax.plot(…), not plt.plot(…)"
+        )
 
-    def view(self) -> tuple[Any, ...]:
-        """What a frame may change, at the price of repainting the background."""
-        return self.ax.get_xlim(), self.ax.get_ylim(), self.ax.get_xlabel(), self.ax.get_ylabel()
 
-    def build(self) -> list[Any]:
-        """What cannot be undone cheaply, so that changing it costs a whole new figure."""
-        ax: Any = self.ax
-        parts = [ax.axison, ax.get_aspect(), ax.get_facecolor(), self.fixed - {*ax.get_children()}]
-        for axis in (ax.xaxis, ax.yaxis):
-            parts += [axis.get_major_locator(), axis.get_major_formatter(), axis.get_tick_params()]
-            parts += [axis.get_minor_locator(), axis.get_units()]
-        return parts
+class _Layer:
+    """The pixels that some fixed artists cover."""
 
-    def added(self) -> list[Artist]:
-        return [artist for artist in self.ax.get_children() if artist not in self.fixed]
+    def __init__(self, artists: Sequence[Artist], renderer: Any) -> None:
+        renderer.clear()
+        for artist in artists:
+            artist.draw(renderer)
+        pixels = np.asarray(renderer.buffer_rgba()).reshape(-1, 4)
+        self._solid = pixels.copy() if pixels[:, 3].min() == 255 else None
+        if self._solid is None:
+            self._where = np.flatnonzero(pixels[:, 3])
+            covered = pixels[self._where].astype(np.uint16)
+            alpha = covered[:, 3:].repeat(4, axis=1)
+            covered[:, 3] = 255
+            self._own, self._through = covered * alpha + 127, 255 - alpha
 
-    def new_titles(self) -> list[Artist]:
-        pairs = zip(self.titles, self.headings, strict=True)
-        return [title for title, was in pairs if (title.get_text(), title.get_color()) != was]
-
-    def wipe(self) -> None:
-        ax = self.ax
-        for artist in self.added():
-            artist.remove()
-        ax.containers.clear()
-        ax.set_prop_cycle(None)
-        for title, (text, colour) in zip(self.titles, self.headings, strict=True):
-            title.set(text=text, color=colour)
-        xlim, ylim, xlabel, ylabel = self.first_view
-        if self.view() != self.first_view:
-            ax.set(xlim=xlim, ylim=ylim, xlabel=xlabel, ylabel=ylabel)
-        ax.set_autoscalex_on(self.autoscale[0])
-        ax.set_autoscaley_on(self.autoscale[1])
-        ax.dataLim, ax.ignore_existing_data_limits = self.data[0].frozen(), self.data[1]
+    def draw(self, renderer: Any) -> None:
+        pixels = np.asarray(renderer.buffer_rgba()).reshape(-1, 4)
+        if self._solid is not None:
+            pixels[:] = self._solid
+            return
+        whole = pixels.view(np.uint32)[:, 0]  # a pixel as one number is gathered much faster
+        under = whole[self._where].view(np.uint8).reshape(-1, 4)
+        mixed = ((under * self._through + self._own) // 255).astype(np.uint8)
+        whole[self._where] = mixed.view(np.uint32)[:, 0]
 
 
 class Canvas:
@@ -83,63 +88,96 @@ class Canvas:
 
     def forget(self) -> None:
         """Drop the kept figure, so that the next frame draws the backdrop anew."""
-        self._panels: list[_Panel] = []
+        self._panels: list[Panel] = []
+        self._layers: dict[tuple[Artist, ...], _Layer] = {}
+        self._snapshot: Snapshot | None = None
+        self._view: object = None
+        self.figure: Any = None
         self.reusable = True
 
     def paint(self, values: Mapping[str, Any]) -> tuple[Image.Image, Any]:
         """The picture for these values, and whatever the drawing function returned."""
-        with matplotlib.rc_context(STYLE):
+        with matplotlib.rc_context(STYLE), _without_pyplot():
             if self._panels and self.reusable:
                 for panel in self._panels:
                     panel.wipe()
             else:
                 self._start()
+            watch = self._watch()
             try:
                 result = self.draw(*(panel.ax for panel in self._panels), **values)
             finally:
-                grown = len(self.figure.axes) != self._axes_count
-                if grown or any(panel.build() != panel.first_build for panel in self._panels):
-                    self.reusable = False
-            if grown:
-                raise ValueError("draw a colour bar or twin axes in the explorer's backdrop")
-            return self._compose(), result
+                touched = watch.changed() or any(panel.lost_a_part() for panel in self._panels)
+                self.reusable &= not touched
+            self._hold_still()
+            if touched or not self._compose():
+                self.reusable = False
+                self.figure.canvas.draw()
+        size, pixels = self.figure.canvas.get_width_height(), self.figure.canvas.buffer_rgba()
+        return Image.frombuffer("RGBA", size, pixels, "raw", "RGBA", 0, 1).convert("RGB"), result
 
     def _start(self) -> None:
         self.figure = Figure((WIDTH, self.height), dpi=DPI, layout="constrained")
-        self._agg: Any = FigureCanvasAgg(self.figure)
+        FigureCanvasAgg(self.figure)
         axes = self.figure.subplots(1, len(self.widths), width_ratios=self.widths, squeeze=False)[0]
-        self._panels, panels = [], [_Panel(ax) for ax in axes]
+        self._panels, panels = [], [Panel(ax) for ax in axes]
         if self.backdrop:
             self.backdrop(*axes)
         for panel in panels:
             panel.remember()
-        self._panels, self._axes_count = panels, len(self.figure.axes)
-        self._key: object = None
+        self._panels, self._layers, self._snapshot, self._view = panels, {}, None, None
 
-    def _compose(self) -> Image.Image:
-        added = [artist for panel in self._panels for artist in panel.added()]
-        titles = [title for panel in self._panels for title in panel.new_titles()]
-        moving = [artist for artist in added + titles if artist.get_visible()]
-        key = [panel.view() for panel in self._panels], titles
-        if key != self._key:
-            if self._key is None:
-                self._lay_out(added)
-            for artist in moving:
-                artist.set_visible(False)
-            self._agg.draw()
-            self._key, self._background = key, self._agg.copy_from_bbox(self.figure.bbox)
-            for artist in moving:
-                artist.set_visible(True)
-        self._agg.restore_region(self._background)
-        for artist in sorted(moving, key=Artist.get_zorder):
-            self.figure.draw_artist(artist)
-        size, pixels = self._agg.get_width_height(), self._agg.buffer_rgba()
-        return Image.frombuffer("RGBA", size, pixels, "raw", "RGBA", 0, 1).convert("RGB")
+    def _watch(self) -> Snapshot:
+        """A snapshot of all that `Panel.wipe` would not undo."""
+        if self._snapshot is None:
+            roots, skip, free = [self.figure], [], {self.figure: {"_stale"}}
+            for panel in self._panels:
+                roots += panel.fixed
+                skip += [*panel.titles, panel.ax.viewLim]
+                free |= panel.free()
+            self._snapshot = Snapshot(roots, skip, free)
+        return self._snapshot
 
-    def _lay_out(self, added: list[Artist]) -> None:
-        """Place the axes once and for all, so that they hold still under the reader's hand."""
-        for artist in added:
-            artist.set_in_layout(False)
-        if engine := self.figure.get_layout_engine():
+    def _hold_still(self) -> None:
+        """Keep a frame's own marks out of the layout, or the axes would jump as they move."""
+        for panel in self._panels:
+            for artist in panel.added():
+                artist.set_in_layout(artist is panel.ax.get_legend())
+
+    def _compose(self) -> bool:
+        """Paint the frame from the kept layers. Return False if it has outgrown their layout."""
+        if self._view is None and (engine := self.figure.get_layout_engine()):
             engine.execute(self.figure)
-        self.figure.set_layout_engine("none")
+        renderer = self.figure.canvas.get_renderer()
+        shown = [p for p in self._panels if p.ax.get_visible() and p.ax in self.figure.axes]
+        titles = [title for panel in shown for title in panel.new_titles()]
+        if (view := [panel.view() for panel in shown]) != self._view:
+            self._view, self._layers = view, {}
+            for ax in (panel.ax for panel in shown):
+                locator: Any = ax.get_axes_locator()
+                ax.apply_aspect(locator(ax, renderer) if locator else None)
+            axes = [axis for p in shown if p.ax.axison for axis in (p.ax.xaxis, p.ax.yaxis)]
+            boxes = filter(None, (axis.get_tightbbox(renderer) for axis in axes))
+            if any(min(box.x0, box.y0) < -1 for box in boxes):
+                return False
+        if any(title.get_window_extent(renderer).y1 > renderer.height + 1 for title in titles):
+            return False
+        moving = {*titles, *(artist for panel in shown for artist in panel.added())}
+        steps: list[Any] = []
+        for moves, group in itertools.groupby(self._in_order(shown, moving), moving.__contains__):
+            run = tuple(group)
+            if not moves and run not in self._layers:
+                self._layers[run], self._snapshot = _Layer(run, renderer), None
+            steps += run if moves else [self._layers[run]]
+        for step in steps:
+            step.draw(renderer)
+        return True
+
+    def _in_order(self, panels: list[Panel], moving: set[Artist]) -> list[Artist]:
+        """Every artist of the figure, from the bottom up."""
+        axes = [panel.ax for panel in panels]
+        grounds = [self.figure.patch, *(ax.patch for ax in axes if ax.axison and ax.get_frame_on())]
+        parts = [artist for panel in panels for artist in panel.parts()]
+        parts.sort(key=lambda artist: (artist.get_zorder(), artist in moving))
+        others = [x for x in self.figure.get_children() if x not in (*axes, self.figure.patch)]
+        return grounds + parts + sorted(others, key=Artist.get_zorder)

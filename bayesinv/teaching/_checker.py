@@ -7,16 +7,25 @@ from typing import Any
 
 import numpy as np
 
-from bayesinv.teaching._text import as_html, readable
+from bayesinv.teaching._answers import Judge, brief
+from bayesinv.teaching._cells import HISTORY
+from bayesinv.teaching._text import as_html
 
 _BORDERS = {"waiting": "#999999", "right": "#008A65", "wrong": "#D55E00"}
 
 
 @dataclass(frozen=True, repr=False)
-class _Verdict:
+class Verdict:
+    """What `check` found. It is true only if the answer is right."""
+
+    #: "right", "wrong", or "waiting" if there is no answer to mark.
     state: str
+    #: The words that the student sees.
     message: str
     exercise: "_Exercise" = field(compare=False)
+
+    def __bool__(self) -> bool:
+        return self.state == "right"
 
     def __repr__(self) -> str:
         return self.message
@@ -43,55 +52,51 @@ class _Exercise:
     right: Any
     cases: list[tuple[Any, ...] | None]
     mistakes: Mapping[str, Any]
-    rtol: float
-    atol: float
+    judge: Judge
 
-    def agree(self, got: Any, want: Any) -> bool:
-        if isinstance(want, str) or isinstance(got, str):
-            return str(got).strip().casefold() == str(want).strip().casefold()
-        try:
-            a, b = np.asarray(got, dtype=float), np.asarray(want, dtype=float)
-        except (TypeError, ValueError):
-            return type(got) is type(want) and repr(got) == repr(want)
-        return a.shape == b.shape and np.allclose(a, b, self.rtol, self.atol, equal_nan=True)
-
-    def hint(self, answer: Any) -> str:
+    def hint(self, answer: Any) -> str | None:
         """The hint of the foreseen mistake that behaves like the answer on every case."""
         for hint, mistake in self.mistakes.items():
             try:
-                if all(self.agree(_run(answer, c), _run(mistake, c)) for c in self.cases):
-                    return f"\nHint: {hint}"
+                if all(self.judge.agree(_run(answer, c), _run(mistake, c)) for c in self.cases):
+                    return hint
             except Exception:  # an answer that fails on a later case is not this mistake
                 continue
-        return ""
+        return None
 
-    def mark(self, answer: Any) -> _Verdict:
+    def mark(self, answer: Any) -> Verdict:
         waiting = "Not tried yet. Put your answer in place of the dots, and run both cells."
         if _blank(answer):
-            return _Verdict("waiting", waiting, self)
+            return Verdict("waiting", waiting, self)
         for case in self.cases:
             if case is not None and not callable(answer):
-                return _Verdict("wrong", "Not yet: the answer should be a function.", self)
+                return Verdict("wrong", "Not yet: the answer should be a function.", self)
             who = "your answer is"
             if case is not None:
-                shown = ", ".join(readable(argument, 6) for argument in case)
+                shown = ", ".join(brief(argument, 6) for argument in case)
                 who = f"{getattr(answer, '__name__', 'your function')}({shown}) gives"
             try:
                 got = _run(answer, case)
             except Exception as error:
-                message = f"Not yet: {who} an error. {type(error).__name__}: {error}"
-                return _Verdict("wrong", message, self)
+                message = f"Not yet: {who} an error. {type(error).__name__}: {error!s:.300}"
+                return Verdict("wrong", message, self)
             if _blank(got):
-                return _Verdict("waiting", waiting, self)
+                return Verdict("waiting", waiting, self)
             want = _run(self.right, case)
-            if not self.agree(got, want):
-                aim = "" if case is None else f", and should give {readable(want, 7)}"
-                hint = self.hint(answer)
-                if got is None and case is not None:
-                    hint = "\nHint: the function needs a return statement."
-                return _Verdict("wrong", f"Not yet: {who} {readable(got, 7)}{aim}.{hint}", self)
+            if not self.judge.agree(got, want):
+                return Verdict("wrong", f"Not yet: {who} {self._fault(answer, got, want)}", self)
         tried = f" It passes all {len(self.cases)} cases." if len(self.cases) > 1 else ""
-        return _Verdict("right", f"Right.{tried}", self)
+        return Verdict("right", f"Right.{tried}", self)
+
+    def _fault(self, answer: Any, got: Any, want: Any) -> str:
+        """What was given, what was due if that gives nothing away, and a hint."""
+        digits = next((d for d in range(7, 18) if brief(got, d) != brief(want, d)), 7)
+        function = self.cases[0] is not None
+        aim = f", and should give {brief(want, digits)}" if function else ""
+        hint = self.hint(answer) or self.judge.slip(got, want)
+        if got is None and function:
+            hint = "the function needs a return statement."
+        return f"{brief(got, digits)}{aim}." + (f"\nHint: {hint}" if hint else "")
 
 
 def check(
@@ -102,13 +107,13 @@ def check(
     mistakes: Mapping[str, Any] | None = None,
     rtol: float = 1e-6,
     atol: float = 1e-12,
-) -> object:
+) -> Verdict:
     """Compare a student's answer with the right one. End a cell with it to show the verdict.
 
     The answer is a value, or, if `cases` is given, a function. A case is a tuple of arguments,
-    or else the one argument. An answer that is ``...``, or returns it, has not been tried.
-    `mistakes` maps a hint to the wrong value or function that earns it. A wrong answer never
-    raises, so Run All goes on.
+    or else the one argument. An answer that is ``...``, or returns it, has not been tried, and
+    one whose cell last ended in an error is not marked. `mistakes` maps a hint to the wrong
+    value or function that earns it. A wrong answer never raises, so Run All goes on.
 
     >>> def chance(heads, tails):
     ...     return heads / (heads + tails)
@@ -116,10 +121,20 @@ def check(
     ...       mistakes={"add the prior's counts.": lambda h, t: h / (h + t)})
     Not yet: chance(0, 3) gives 0, and should give 0.2.
     Hint: add the prior's counts.
+
+    The verdict is true only if the answer is right, so a grading tool can assert it.
+
+    >>> assert check(1 / 4, 0.25)
+    >>> bool(check(2, 1)), bool(check(..., 1))
+    (False, False)
     """
     inputs: list[tuple[Any, ...] | None] = [None]
     if cases is not None:
         inputs = [case if isinstance(case, tuple) else (case,) for case in cases]
     if not inputs or callable(right) != (cases is not None):
         raise ValueError("check needs either a right value, or a right function and some cases")
-    return _Exercise(right, inputs, mistakes or {}, rtol, atol).mark(answer)
+    exercise = _Exercise(right, inputs, mistakes or {}, Judge(rtol, atol))
+    if name := HISTORY.stale_answer():
+        message = f"Not marked: the cell with {name} ended in an error. Mend it, and run both."
+        return Verdict("waiting", message, exercise)
+    return exercise.mark(answer)

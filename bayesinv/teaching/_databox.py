@@ -6,23 +6,30 @@ from pathlib import Path
 from typing import Any
 
 import ipywidgets
-from IPython.display import display
 
 from bayesinv.reading import Reading, read_counts
 from bayesinv.reading._source import load
-from bayesinv.teaching import _saving
-from bayesinv.teaching._explorer import Explorer, live_box, show_widget
-from bayesinv.teaching._text import as_html, table
+from bayesinv.teaching import _cells, _live, _saving
+from bayesinv.teaching._explorer import Explorer
+from bayesinv.teaching._report import Report
+from bayesinv.teaching._text import as_html
 
 MOST_OUTCOMES = 200
 _NOTHING = Reading(("H", "T"), (0, 0), (), ("There are no data yet, so you see the prior.",))
+_TOO_LARGE = (  # explorer.js shows it
+    '<div role="alert" class="bayesinv-too-large" hidden><b>That file is over 10 MB, and was not '
+    "read.</b> Put it in this chapter’s folder, and change the cell to "
+    '<code>box = DataBox("my-file.csv")</code>, which takes up to 50 MB.</div>'
+)
+_NOT_KEPT = "These data are not saved with the notebook, and go when its kernel stops."
 
 
 class DataBox:
     """Show a box for data, which starts with the file at `path`, or else with `text`.
 
     Its fields are the arguments of `read_counts`. A refusal appears beside them as a plain
-    message, and `.reading` keeps the last good result. To draw from it::
+    message, and `.reading` keeps the last good result. What was typed or uploaded outlasts
+    a second run of the cell, but not the kernel. To draw from it::
 
         box = DataBox(text="HTHH")
 
@@ -39,13 +46,16 @@ class DataBox:
         self._file: tuple[str, Any] | None = None
         if path is not None:
             self._file = Path(path).name, load(path)
+        self._start, self._refused = (self._file, text), False
         self._explorers: dict[str, Explorer] = {}
-        self._redraw_table: Callable[[], None] = lambda: None
-        widget = self._assemble(text)
+        self._report: Report | None = None
+        earlier = [x for x in _live.replace(f"box {path} {text}", self) if isinstance(x, DataBox)]
+        self._widget = self._assemble(text)
         self._read()
-        show_widget(widget, "Run this cell to type, paste or upload your own data.")
-        still = self._message.value + self._account.value
-        display({"text/html": still, "text/plain": str(self.reading)}, raw=True)
+        if earlier and _cells.running()[1]:
+            self._take_over(earlier[0])
+        still = self._message.value + self._account.value + _live.HOW_TO_WAKE
+        _live.show(self._widget, {"text/html": still, "text/plain": str(self.reading)})
 
     def __repr__(self) -> str:
         return f"<data box: {self.reading.n:,} observations>"
@@ -64,47 +74,40 @@ class DataBox:
         `rows` returns the header and then the rows. The button writes a CSV file, and a PNG of
         each explorer that the box redraws, to the working folder. It never overwrites a file.
         """
-        view, links = ipywidgets.HTML(), ipywidgets.HTML()
+        self._report = Report(rows, self._explorers)
+        self._report.refused = self._refused
 
-        def current() -> Any:
-            header, *body = rows()
-            return table(header, body)
+    def _close(self) -> None:
+        _live.close(self._widget)
 
-        def redraw() -> None:
-            view.value = (
-                '<div class="jp-RenderedHTMLCommon" tabindex="0" '
-                f'style="max-height:22em;overflow:auto">{current()._repr_html_()}</div>'
-            )
-            links.value = ""
-
-        def save(_: object) -> None:
-            pictures = {name: e.frame(**e.values).image for name, e in self._explorers.items()}
-            links.value = f'<div role="status">{_saving.save(rows(), pictures)}</div>'
-
-        self._save_button = ipywidgets.Button(
-            description="Save the table and pictures", button_style="primary"
-        )
-        self._save_button.layout.width = "16em"
-        self._save_button.on_click(save)
-        self._redraw_table, self._table, self._links = redraw, view, links
-        redraw()
-        show_widget(live_box([view, self._save_button, links]), "Run this cell to save.")
-        display(current())
+    def _take_over(self, old: "DataBox") -> None:
+        """Carry on from the box that the last run of this cell showed."""
+        if old._start == self._start:
+            for name, field in self._fields.items():
+                field.value = old._fields[name].value
+            self._file, self.reading = old._file, old.reading
+            self._account.value = old._account.value
+            self._read()
+        self._explorers, self._report = old._explorers, old._report
+        if self._report:
+            self._report.refused = self._refused
+        _cells.afterwards(self._redraw)  # the pictures look the box up by its name
 
     def _assemble(self, text: str) -> Any:
         def field(kind: Any, name: str, **settings: Any) -> Any:
             layout, style = {"width": "auto"}, {"description_width": "5.5em"}
             widget = kind(description=name, layout=layout, style=style, **settings)
             widget.observe(self._typed if kind is ipywidgets.Textarea else self._read, "value")
+            self._fields[name] = widget
             return widget
 
+        self._fields: dict[str, Any] = {}
         hint = "Type HTHH, or paste cells from a spreadsheet"
         self._text = field(ipywidgets.Textarea, "data", value=text, placeholder=hint, rows=6)
         self._column = field(ipywidgets.Text, "column", placeholder="a heading or a number")
         self._outcomes = field(ipywidgets.Text, "outcomes", placeholder="such as H, T or 1-6")
         kinds = [("work it out", ""), ("observations", "observations"), ("counts", "counts")]
         self._kind = field(ipywidgets.Dropdown, "kind", options=kinds)
-        # Jupyter drops a larger message before it reaches us, so only the label can warn of it.
         self._upload = ipywidgets.FileUpload(description="Upload a file under 10 MB")
         self._upload.layout.width = "auto"
         self._upload.observe(self._uploaded, "value")
@@ -114,16 +117,36 @@ class DataBox:
         fields = [self._upload, self._column, self._outcomes, self._kind]
         side = ipywidgets.VBox(fields, layout={"flex": "2 1 260px"})
         inputs = ipywidgets.HBox([self._text, side], layout={"flex_flow": "row wrap"})
-        return live_box([inputs, self._message, self._account])
+        self._keep = ipywidgets.Button(description="Save the data", layout={"width": "auto"})
+        self._keep.layout.flex = "none"
+        self._keep.on_click(self._save_data)
+        self._kept = ipywidgets.HTML(_NOT_KEPT)
+        too_large = ipywidgets.HTML(_TOO_LARGE).add_class("bayesinv-alert")
+        keeping = ipywidgets.HBox([self._keep, self._kept])
+        return _live.box([inputs, too_large, self._message, self._account, keeping])
 
     def _typed(self, _: object) -> None:
-        self._file, self._upload.value = None, ()
+        self._file = None
+        self._upload.set_trait("value", type(self._upload.value)())
         self._read()
 
     def _uploaded(self, change: Any) -> None:
-        if change.new:
-            self._file = change.new[0]["name"], bytes(change.new[0]["content"])
-            self._read()
+        if not change.new:
+            return
+        if isinstance(change.new, dict):  # ipywidgets 7
+            ((name, file),) = change.new.items()
+        else:
+            name, file = change.new[0]["name"], change.new[0]
+        self._file = name, bytes(file["content"])
+        self._read()
+
+    def _save_data(self, _: object) -> None:
+        """Save what was typed or uploaded as it is, even if it could not be read."""
+        name, content = self._file or (".txt", self._text.value.encode())
+        end = "." + name.rpartition(".")[2] if "." in name else ".txt"
+        stem, outcome = _saving.write({f"-input{end}": ("application/octet-stream", content)})
+        again = as_html(f'To go on from there, upload it or use DataBox("{stem}-input{end}").')
+        self._kept.value = f'<div role="status" style="line-height:1.4">{outcome}. {again}</div>'
 
     def _attempt(self) -> Reading:
         settings = {
@@ -149,22 +172,30 @@ class DataBox:
         if len(self._file[1] if self._file else self._text.value) > 10**6:  # takes seconds
             self._message.value = f'<div role="status">Reading {as_html(origin)}…</div>'
         before = self.reading.labels, self.reading.counts
+        self._kept.value = _NOT_KEPT
         try:
-            self.reading = self._attempt()
+            self.reading, self._refused = self._attempt(), False
         except ValueError as error:
+            self._refused = True
             self._message.value = (
-                '<div role="alert" style="line-height:1.4">'
-                f"<b>Could not read {as_html(origin)}.</b> {as_html(str(error))} "
+                f'<div role="alert"><b>Could not read {as_html(origin)}.</b> {as_html(str(error))} '
                 "What follows is still the last good result.</div>"
             )
-            return
-        found, *notes = str(self.reading).split("\n")
-        self._message.value = ""
-        self._account.value = (
-            f'<div role="status" style="line-height:1.4;max-width:900px">From {as_html(origin)}: '
-            f"<b>{as_html(found)}</b><br>{as_html(' '.join(notes))}</div>"
-        )
+        else:
+            found, *notes = str(self.reading).split("\n")
+            self._message.value = ""
+            self._account.value = (
+                '<div role="status" style="line-height:1.4;max-width:900px">'
+                f"From {as_html(origin)}: <b>{as_html(found)}</b><br>"
+                f"{as_html(' '.join(notes))}</div>"
+            )
+        if self._report:
+            self._report.refused = self._refused
         if before != (self.reading.labels, self.reading.counts):
-            for explorer in self._explorers.values():
-                explorer._redraw()
-            self._redraw_table()
+            self._redraw()
+
+    def _redraw(self) -> None:
+        for explorer in self._explorers.values():
+            explorer._redraw()
+        if self._report:
+            self._report.redraw()

@@ -4,36 +4,26 @@ import base64
 import inspect
 import io
 import warnings
+import zlib
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 import ipywidgets
 from IPython.display import display
 from PIL import Image
 
+from bayesinv.teaching import _live
+from bayesinv.teaching._bar import Bar
 from bayesinv.teaching._canvas import Canvas
-from bayesinv.teaching._controls import Control
+from bayesinv.teaching._controls import Control, Track
 from bayesinv.teaching._style import WIDTH
 from bayesinv.teaching._text import as_html, caption, readable
 
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
-_CSS = files(__package__).joinpath("explorer.css").read_text(encoding="utf-8")
-
-
-def live_box(children: list[Any]) -> Any:
-    """A column of widgets that, while it is live, hides the stills that follow it in its cell."""
-    style = ipywidgets.HTML(f"<style>{_CSS}</style>", layout={"display": "none"})
-    return ipywidgets.VBox([*children, style]).add_class("bayesinv-live")
-
-
-def show_widget(widget: Any, instead: str) -> None:
-    """Display the widget, with words for a reader who has no kernel."""
-    display({WIDGET_VIEW: widget._repr_mimebundle_()[WIDGET_VIEW], "text/plain": instead}, raw=True)
-
 
 class Frame(NamedTuple):
+    """One picture of an explorer, and the names and numbers of its caption."""
+
     image: Image.Image
     numbers: dict[str, str]
 
@@ -47,12 +37,17 @@ class Explorer:
     """What `explore` turns a drawing function into."""
 
     def __init__(self, alt: str, canvas: Canvas, controls: dict[str, Control]) -> None:
-        self.alt, self._canvas, self.controls = alt, canvas, controls
-        self._size = {"width": round(100 * WIDTH), "height": round(100 * canvas.height)}
-        # Outside the guard of `_update`: a broken first frame must fail its cell.
+        #: The description of the picture.
+        self.alt = alt
+        #: The controls, by the names of their parameters.
+        self.controls = controls
+        tracks = [name for name, control in controls.items() if isinstance(control, Track)]
+        #: The name of the first slider, or failing that of the first control.
+        self.main = next(iter([*tracks, *controls]), None)
+        self._canvas = canvas
+        #: The frame with every control at its start. If it is broken, its cell fails.
         self.first = self.frame()
-        self._widgets: dict[str, Any] = {}
-        self._paused = False
+        self._bar: Bar | None = None
 
     def __repr__(self) -> str:
         return f"<explorer: {self.alt}>"
@@ -68,57 +63,73 @@ class Explorer:
             raise ValueError('an explorer returns its caption as a dict, such as {"mean": 0.5}')
         return Frame(image, {str(name): readable(x) for name, x in (numbers or {}).items()})
 
-    def _show(self) -> None:
-        """Display the live widget, then a still with its caption, which the widget hides.
+    @property
+    def figure(self) -> Any:
+        """The matplotlib figure of the latest frame."""
+        return self._canvas.figure
 
-        The still is what a reader sees without a kernel, and its text is what nbval compares.
-        """
-        if self.controls:
-            show_widget(self._assemble(), "Run this cell for the controls.")
-        numbers = self.first.numbers
-        display(
-            {"image/png": self.first.png(effort=6), "text/plain": self.alt},
-            metadata={"image/png": {"width": self._size["width"], "alt": self.alt}},
-            raw=True,
-        )
-        words = f'<p class="bayesinv-alt" style="max-width:900px"><i>{as_html(self.alt)}</i></p>'
-        plain = "; ".join(f"{name}: {value}" for name, value in numbers.items())
-        display({"text/html": caption(numbers) + words, "text/plain": plain}, raw=True)
-
-    def _assemble(self) -> Any:
-        self._widgets = {name: control._widget() for name, control in self.controls.items()}
-        for widget in self._widgets.values():
-            widget.observe(self._update, "value")
-        self._reset_button = ipywidgets.Button(description="Reset", layout={"width": "auto"})
-        self._reset_button.on_click(self._reset)
-        self._view = ipywidgets.HTML(self._html(self.first)).add_class("bayesinv-view")
-        self._alert = ipywidgets.HTML().add_class("bayesinv-alert")
-        bar = ipywidgets.HBox([*self._widgets.values(), self._reset_button])
-        return live_box([bar.add_class("bayesinv-controls"), self._alert, self._view])
-
-    def _html(self, frame: Frame) -> str:
-        return (
-            f'<img alt="{escape(self.alt)}" width="{self._size["width"]}" '
-            f'height="{self._size["height"]}" decoding="sync" '
-            f'src="data:image/png;base64,{frame.png(effort=1)}">{caption(frame.numbers)}'
-        )
+    @property
+    def quick(self) -> bool:
+        """Whether every frame so far has been painted on the kept backdrop."""
+        return self._canvas.reusable
 
     @property
     def values(self) -> dict[str, Any]:
-        # A slider's arithmetic in the browser can deliver 0.30000000000000004.
-        return {
-            name: round(w.value, 12) if isinstance(w, ipywidgets.FloatSlider) else w.value
-            for name, w in self._widgets.items()
-        }
+        """Where the controls on the screen stand."""
+        return self._bar.values() if self._bar else {}
+
+    def move(self, **values: Any) -> None:
+        """Move the named controls on the screen, as a reader would."""
+        if self._bar:
+            self._bar.move(values)
+
+    def _show(self) -> None:
+        """Display the widget and the still as one output, of which a front end shows one form.
+
+        The still's caption follows as text for nbval to compare, and the live widget hides it.
+        """
+        _live.replace(f"{getattr(self._canvas.draw, '__name__', '')} {self.alt}", self)
+        still = {"image/png": self.first.png(effort=6), "text/plain": self.alt}
+        metadata = {"image/png": {"width": round(100 * WIDTH), "alt": self.alt}}
+        name = f"bayesinv-still-{zlib.crc32(self.alt.encode()):08x}"
+        numbers = self.first.numbers
+        words = f'<p class="bayesinv-alt" style="max-width:900px"><i>{as_html(self.alt)}</i></p>'
+        if self.controls:
+            self._widget = self._assemble(hides=name)
+            _live.show(self._widget, still, metadata)
+            words = _live.HOW_TO_WAKE + words
+        else:
+            display(still, metadata=metadata, raw=True)
+        html = f'<div class="{name}">{caption(numbers)}{words}</div>'
+        plain = "; ".join(f"{name}: {value}" for name, value in numbers.items())
+        display({"text/html": html, "text/plain": plain}, raw=True)
+
+    def _assemble(self, hides: str) -> Any:
+        self._bar = Bar(self.controls, self._update)
+        self._view = ipywidgets.HTML(self._html(self.first)).add_class("bayesinv-view")
+        self._alert = ipywidgets.HTML().add_class("bayesinv-alert")
+        return _live.box([self._bar.widget, self._alert, self._view], hides)
+
+    def _close(self) -> None:
+        if self._bar:
+            _live.close(self._widget)
+        self._bar = None
+        self._canvas.forget()
+
+    def _html(self, frame: Frame) -> str:
+        return (
+            f'<img alt="{escape(self.alt)}" width="{round(100 * WIDTH)}" '
+            f'height="{round(100 * self._canvas.height)}" decoding="sync" '
+            f'src="data:image/png;base64,{frame.png(effort=1)}">{caption(frame.numbers)}'
+        )
 
     def _redraw(self) -> None:
-        """Draw anew, backdrop included, with the controls where they are."""
+        """Draw anew, backdrop and stops included, with the controls where they are."""
         self._canvas.forget()
-        self._update()
+        if self._bar:
+            self._bar.renew()
 
-    def _update(self, _: object = None) -> None:
-        if self._paused:
-            return
+    def _update(self) -> None:
         try:
             self._view.value = self._html(self.frame(**self.values))
         except Exception as error:  # Jupyter would hide it in a log and leave the old picture up
@@ -128,15 +139,6 @@ class Explorer:
             )
         else:
             self._alert.value = ""
-
-    def _reset(self, _: object = None) -> None:
-        self._paused = True
-        try:
-            for name, widget in self._widgets.items():
-                widget.value = self.controls[name].value
-        finally:
-            self._paused = False
-        self._update()
 
 
 def explore(
@@ -163,8 +165,9 @@ def explore(
             return {"for a fair coin": 0.5**n}
 
     `alt` describes the picture to someone who cannot see it. `backdrop` receives the same axes,
-    once, and draws what never moves: limits, labels, maps, colour bars. `height` is in inches
-    (the width is 9), and `widths` are the panels' relative widths.
+    once, and draws what never moves: limits, labels, maps, colour bars. The function may change
+    anything in the figure, but is quickest if it only adds marks and sets titles. `height` is in
+    inches (the width is 9), and `widths` are the panels' relative widths.
     """
     if not isinstance(alt, str) or not alt.strip():
         raise ValueError('explore needs a description of the picture: @explore("…")')

@@ -1,4 +1,4 @@
-"""Save a table and pictures without overwriting anything, and offer them for download."""
+"""Save data, a table or pictures without overwriting anything, and offer them for download."""
 
 import base64
 import csv
@@ -15,12 +15,20 @@ from bayesinv.teaching._text import as_html
 
 
 def save(rows: Sequence[Sequence[object]], pictures: Mapping[str, Image.Image]) -> str:
-    """Write the files to the working folder, and return HTML with a link to each."""
+    """Write a table and its pictures, and return HTML with a link to each."""
     contents = {".csv": ("text/csv", _as_csv(rows))}
     for name, image in pictures.items():
         buffer = io.BytesIO()
         image.save(buffer, "png")
         contents[f"-{name}.png"] = "image/png", buffer.getvalue()
+    return write(contents)[1]
+
+
+def write(contents: Mapping[str, tuple[str, bytes]]) -> tuple[str, str]:
+    """Write files, given by the ends of their names, to the working folder under a new stem.
+
+    Return the stem, and HTML that says what happened.
+    """
     stems = (f"my-data-{number}" for number in itertools.count(1))
     stem = next(s for s in stems if not any(os.path.lexists(s + end) for end in contents))
     try:
@@ -36,7 +44,7 @@ def save(rows: Sequence[Sequence[object]], pictures: Mapping[str, Image.Image]) 
         f'href="data:{kind};base64,{base64.b64encode(data).decode()}">{escape(stem + end)}</a>'
         for end, (kind, data) in contents.items()
     ]
-    return f"{as_html(outcome)} Download: {', '.join(links)}"
+    return stem, f"{as_html(outcome)} Download: {', '.join(links)}"
 
 
 def _as_csv(rows: Sequence[Sequence[object]]) -> bytes:

@@ -1,7 +1,9 @@
 """Numbers as a reader wants them: rounded, in captions and in small tables."""
 
 import math
-from collections.abc import Iterable, Mapping
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from html import escape
@@ -27,6 +29,31 @@ def readable(value: object, digits: int = 4) -> str:
     if 10**digits - 0.5 <= abs(number) < 1e9:
         return f"{number:,.0f}"
     return f"{number:.{digits}g}"
+
+
+def distinct(values: Sequence[object]) -> list[str]:
+    """A different name for each value: with more digits if need be, or else with a number."""
+    for digits in range(4, 18):
+        names = [readable(value, digits) for value in values]
+        if len(set(names)) == len(names):
+            return names
+    names = [readable(value) for value in values]
+    return [
+        f"{name} [{i}]" if names.count(name) > 1 else name for i, name in enumerate(names, start=1)
+    ]
+
+
+def typed_number(text: str) -> float | None:
+    """The number that someone meant by 1,000, 0,5, 1e3, ½ or 35%, or None if it is no number."""
+    text = "".join(unicodedata.normalize("NFKC", text).split())
+    text = text.translate({ord("−"): "-", ord("⁄"): "/", ord("∞"): "inf"})
+    grouped = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text)
+    top, _, bottom = text.replace(",", "" if grouped else ".").replace("%", "/100").partition("/")
+    try:
+        number = float(top) / float(bottom or 1)
+    except (ValueError, ZeroDivisionError):
+        return None
+    return None if math.isnan(number) else number
 
 
 def as_html(text: str) -> str:

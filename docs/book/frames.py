@@ -6,11 +6,8 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from bayesinv.teaching import Button, Choice
-from bayesinv.teaching._controls import Control
-from bayesinv.teaching._explorer import Explorer
-from bayesinv.teaching._text import as_html, caption, readable
-from tools.chapters import main_control
+from bayesinv.teaching import Button, Control, Explorer
+from bayesinv.teaching._text import as_html, caption
 
 MOST = 60
 
@@ -22,23 +19,17 @@ def _stops(control: Control) -> list[Any]:
     return [value for i, value in enumerate(values) if i % stride == 0 or value in ends]
 
 
-def _shown(control: Control, value: Any) -> str:
-    if isinstance(control, Choice):
-        return control._options[control.stops.index(value)][0]
-    return readable(value)
-
-
 def figure(explorer: Explorer, site: Path, folder: str) -> str:
     """The HTML of the explorer, whose frames are saved under site/folder."""
     (site / folder).mkdir(parents=True)
-    name, slider, held = main_control(explorer), "", ""
+    name, slider, held = explorer.main, "", ""
     frames, start = [explorer.first], 0
     if name:
         control = explorer.controls[name]
         stops = _stops(control)
         frames, start = [explorer.frame(**{name: x}) for x in stops], stops.index(control.value)
         pairs = zip(stops, frames, strict=True)
-        readings = [[_shown(control, x), *frame.numbers.values()] for x, frame in pairs]
+        readings = [[control.shown(x), *frame.numbers.values()] for x, frame in pairs]
         slider = (
             f"<label><span>{as_html(control.label)}</span>"
             f'<input type="range" min="0" max="{len(stops) - 1}" value="{start}" '
@@ -47,7 +38,7 @@ def figure(explorer: Explorer, site: Path, folder: str) -> str:
             f"<b>{as_html(readings[start][0])}</b></label>"
         )
         others = [
-            f"{other.label}: {_shown(other, other.value)}"
+            f"{other.label}: {other.shown(other.value)}"
             for other in explorer.controls.values()
             if other is not control and not isinstance(other, Button)
         ]

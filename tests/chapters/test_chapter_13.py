@@ -2,7 +2,6 @@
 
 import base64
 import csv
-import datetime
 import re
 
 import mpmath
@@ -12,6 +11,7 @@ from PIL import Image
 from scipy import special, stats
 
 from bayesinv import phi
+from tests import screen
 from tools import chapters
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -28,17 +28,15 @@ def names():
 @pytest.fixture
 def box(names):
     box = names["box"]
-    box._text.value = "TTT "  # typing puts an upload aside
-    box._text.value = "TTT"
-    box._column.value = box._outcomes.value = ""
-    box._kind.value = ""
+    type_in(box, "TTT ")  # typing puts an upload aside
+    type_in(box, "TTT")
+    for field in ("column", "outcomes", "kind"):
+        type_in(box, "", field)
     return box
 
 
-def upload(box, name, content):
-    when = datetime.datetime(2026, 1, 1, tzinfo=datetime.UTC)
-    file = {"name": name, "type": "", "size": len(content), "last_modified": when}
-    box._upload.value = ({**file, "content": memoryview(content)},)
+def type_in(box, text, field="data"):
+    screen.find(box, field).value = text
 
 
 @pytest.mark.parametrize(
@@ -94,33 +92,12 @@ def test_the_table_and_the_verdicts_of_the_text(names, box):
     assert heads[5:] == pytest.approx((1 - 0.975**0.25, 1 - 0.025**0.25))
     best = [names["winner"](logs) for logs in names["log_overlaps"]((0, 3)).T]
     assert best == ["your estimate"] * 5 + ["don't know"] * 14
-    box._text.value += "HHHTHTT"
+    type_in(box, "TTTHHHTHTT")
     verdicts = [names["verdict"].frame(m=m).numbers["fair or don't know?"] for m in (1, 20, 50)]
     assert verdicts == ["a tie", "fair", "don't know"]
     t = np.arange(21)
     overlap = np.sqrt(stats.binom.pmf(t, 20, 0.5) * stats.betabinom.pmf(t, 20, 5, 7)).sum()
     assert names["verdict"].frame(m=20).numbers["loss of fair"] == f"{2 - 2 * overlap:.4g}"
-
-
-def test_a_refusal_is_a_message_and_the_last_good_result_stays(names, box):
-    before = names["estimates"]._view.value, box._account.value, box._table.value
-    box._text.value = "3 5 2 4 6 1"
-    assert "ambiguous" in box._message.value and box.reading.counts == (0, 3)
-    assert (names["estimates"]._view.value, box._account.value, box._table.value) == before
-    box._kind.value = "counts"
-    assert box._message.value == "" and box.reading.counts == (3, 5, 2, 4, 6, 1)
-    assert names["estimates"]._view.value != before[0] and box._table.value != before[2]
-
-
-def test_an_upload_is_kept_while_its_fields_are_filled_in_and_through_reset(names, box):
-    upload(box, "<i>form.csv", b"Coin,Die\nHeads,3\nTails,6\nHeads,1\n")
-    assert "the file &lt;i&gt;form.csv" in box._message.value
-    box._column.value = "column='Coin'"
-    explorer = names["estimates"]
-    first = explorer._view.value
-    explorer._widgets["delta"].value = 1
-    explorer._reset_button.click()
-    assert box.reading.counts == (2, 1) and explorer._view.value == first
 
 
 @pytest.mark.parametrize(
@@ -135,30 +112,28 @@ def test_an_upload_is_kept_while_its_fields_are_filled_in_and_through_reset(name
     ids=["no data", "one outcome", "certain", "fifty", "other scripts"],
 )
 def test_it_copes(names, box, text, k):
-    box._text.value = text
-    assert box._message.value == "" and len(box.reading.labels) == k == len(names["results"]()) - 1
+    type_in(box, text)
+    assert (
+        "alert" not in screen.html(box)
+        and len(box.reading.labels) == k == len(names["results"]()) - 1
+    )
     assert k != 50 or box.reading.counts == tuple(i * i for i in range(50))
     for explorer in names["estimates"], names["verdict"]:
-        assert explorer._alert.value == ""
+        assert "out of date" not in screen.html(explorer)
         for values in chapters.corners(explorer):
             assert "nan" not in explorer.frame(**values).numbers.values()
 
 
-def test_too_many_outcomes_are_refused(box):
-    box._text.value = "\n".join(f"label {i},9" for i in range(201))
-    assert "201 different outcomes" in box._message.value and box.reading.counts == (0, 3)
-
-
 def test_labels_stay_text_and_saving_overwrites_nothing(names, box, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    box._text.value = "<b>x</b>,0\n$5,2\n$a_b^$,3\n=1+1,4"
-    shown = box._account.value + box._table.value + names["estimates"]._view.value
+    type_in(box, "<b>x</b>,0\n$5,2\n$a_b^$,3\n=1+1,4")
+    shown = "".join(map(screen.html, [box, box._report, names["estimates"]]))
     assert shown.count("&lt;b&gt;x&lt;/b&gt;") >= 3 and "<b>x" not in shown
-    assert names["estimates"]._alert.value == ""
+    assert "out of date" not in shown
     (tmp_path / "my-data-1-verdict.png").write_text("mine")
-    box._save_button.click()
-    links = re.findall(r'download="(.+?)".+?base64,(.+?)"', box._links.value)
-    box._save_button.click()
+    screen.find(box._report, "Save the table and pictures").click()
+    links = re.findall(r'download="(.+?)".+?base64,(.+?)"', screen.html(box._report))
+    screen.find(box._report, "Save the table and pictures").click()
     assert (tmp_path / "my-data-1-verdict.png").read_text() == "mine"
     assert len(links) == 3 and len(list(tmp_path.iterdir())) == 7
     for name, content in links:

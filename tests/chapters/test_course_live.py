@@ -5,23 +5,24 @@ import re
 import pytest
 from matplotlib.text import Text
 
+from tests import screen
 from tools.chapters import corners, run_cell, spread
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 
 def picture(explorer):
-    return re.search(r'src="([^"]+)"', explorer._view.value)[1]
+    return re.search(r'src="([^"]+)"', screen.html(explorer))[1]
 
 
 def check_frame(explorer, numbers, where):
     assert list(numbers) == list(explorer.first.numbers), f"{where}: the caption's names changed"
     for value in numbers.values():
         assert len(value) <= 20 and not re.search(r"\bnan\b", value), f"{where}: {value!r}"
-    figure = explorer._canvas.figure
+    figure = explorer.figure
     page = figure.bbox.padded(1)
-    for panel in explorer._canvas._panels:
-        for text in [*panel.titles, *panel.ax.texts]:
+    for ax in figure.axes:
+        for text in ax.get_children():
             if isinstance(text, Text) and text.get_visible() and text.get_text():
                 box = text.get_window_extent()
                 inside = page.contains(box.x0, box.y0) and page.contains(box.x1, box.y1)
@@ -40,14 +41,14 @@ def test_each_control_changes_its_picture_and_reset_restores_it(run_chapter, cha
         )
         check_frame(explorer, frame.numbers, explorer)
         for name, control in explorer.controls.items():
-            first, pictures = explorer._view.value, {picture(explorer)}
+            first, pictures = screen.html(explorer), {picture(explorer)}
             for value in spread(control.stops, 7):
-                explorer._widgets[name].value = value
-                assert explorer._alert.value == "", f"{explorer}, {name}={value}"
+                explorer.move(**{name: value})
+                assert "out of date" not in screen.html(explorer), f"{explorer}, {name}={value}"
                 pictures.add(picture(explorer))
             assert len(pictures) > 1, f"{explorer}: {name} does nothing"
-            explorer._reset_button.click()
-            assert explorer._view.value == first, f"{explorer}: {name} leaves a trace"
+            screen.find(explorer, "Reset").click()
+            assert screen.html(explorer) == first, f"{explorer}: {name} leaves a trace"
 
 
 def test_every_corner_of_the_controls_draws(run_chapter, chapter_name):
@@ -55,7 +56,7 @@ def test_every_corner_of_the_controls_draws(run_chapter, chapter_name):
         for values in corners(explorer):
             check_frame(explorer, explorer.frame(**values).numbers, f"{explorer} at {values}")
         if explorer.controls:
-            assert explorer._canvas.reusable, f"{explorer}: set scales and ticks in the backdrop"
+            assert explorer.quick, f"{explorer}: set scales and ticks in the backdrop"
 
 
 def test_controls_are_labelled_in_words(run_chapter, chapter_name):

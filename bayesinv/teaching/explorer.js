@@ -1,0 +1,46 @@
+// Runs when a live box reaches the page, with `this` as the box's <style>.
+const box = this.closest('.bayesinv-live');
+if (!box || box.dataset.ready) return;
+box.dataset.ready = true;
+
+// ipywidgets gives a slider's handle no name, and reports its place on the track as its value.
+const name = () => {
+  for (const slider of box.querySelectorAll('.bayesinv-slider')) {
+    const [label, handle, field] = ['label', '.noUi-handle, .ui-slider-handle', 'input'].map(
+      (part) => slider.querySelector(part));
+    if (!label || !handle || !field) continue;
+    handle.setAttribute('aria-label', label.textContent);
+    handle.setAttribute('aria-valuetext', field.value);
+    field.setAttribute('aria-label', 'type a value');
+  }
+};
+new MutationObserver(name).observe(box, { childList: true, subtree: true });
+name();
+box.addEventListener('dblclick', ({ target }) => target.matches('.bayesinv-readout input') && target.select());
+
+// Run All leaves JupyterLab at the foot of the chapter. The first box takes the reader back up.
+const page = box.closest('.jp-WindowedPanel-outer');
+const cells = [...(page?.querySelectorAll('.jp-Cell') ?? [])];
+const foot = cells.at(-1);
+if (foot?.matches('.jp-MarkdownCell.jp-mod-active') && !cells.at(-2)?.contains(box) &&
+    page.querySelector('.bayesinv-live') === box) {
+  setTimeout(() => foot.getBoundingClientRect().top < innerHeight && page.scrollTo(0, 0), 600);
+}
+
+// A message over 10 MiB breaks Jupyter's socket, and the button with it, so the file must be
+// stopped here. The button's <input> is not in the page, and can be caught only as it is clicked.
+box.addEventListener('click', ({ target }) => {
+  if (!target.closest('.widget-upload')) return;
+  const warning = box.querySelector('.bayesinv-too-large');
+  const guard = (event) => {
+    const large = event.target.files[0]?.size > 1e7;
+    warning.hidden = !large;
+    if (large) event.stopImmediatePropagation();
+  };
+  HTMLInputElement.prototype.click = function () {
+    this.addEventListener('change', guard, { capture: true, once: true });
+    HTMLElement.prototype.click.call(this);
+  };
+  setTimeout(() => delete HTMLInputElement.prototype.click);
+}, true);
+box.addEventListener('input', () => box.querySelector('.bayesinv-too-large')?.toggleAttribute('hidden', true));

@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+from scipy import integrate, optimize, special, stats
+
+
+@pytest.fixture
+def names(run_chapter):
+    return run_chapter("01-coin-machine").names
+
+
+@pytest.fixture
+def solved(run_chapter):
+    """The names that the chapter's solutions define."""
+    names = {"np": np}
+    for cell in run_chapter("01-coin-machine").notebook.cells:
+        if "solution" in cell.metadata.get("tags", []):
+            exec(cell.source.split("```python")[1].split("```")[0], names)
+    return names
+
+
+def average(function, a, b):
+    return integrate.quad(lambda x: function(x) * stats.beta.pdf(x, a, b), 0, 1)[0]
+
+
+def mode_along(ruler, a, b):
+    """The mode of Beta(a, b) along a ruler, from the probability per unit of that ruler."""
+
+    def depth(theta):
+        ends = theta + np.array([-1e-5, 1e-5])
+        return -np.diff(stats.beta.cdf(ends, a, b))[0] / np.diff(ruler(ends))[0]
+
+    return optimize.minimize_scalar(depth, bounds=(0.01, 0.99)).x
+
+
+def test_the_bent_ruler_ends_at_the_known_means_and_modes(run_chapter):
+    summaries = run_chapter("01-coin-machine").names["summaries"]
+    assert summaries(0.0)[2:] == pytest.approx((1 / 5, 0), abs=2e-4)
+    log_odds_mean = special.expit(-(1 + 1 / 2 + 1 / 3))  # Ψ(1) − Ψ(4)
+    assert summaries(1.0)[2:] == pytest.approx((log_odds_mean, 1 / 5), abs=2e-4)
+
+
+def test_the_widths_quoted_for_kerrich(run_chapter):
+    kerrich = run_chapter("01-coin-machine").names["kerrich"]
+    assert [kerrich.frame(n=n).numbers["its width"] for n in (100, 10_000)] == ["0.191", "0.020"]
+
+
+def test_the_tiny_world(names):
+    weights = np.array([9, 7, 5, 3, 1]) ** 3
+    assert names["after"] == pytest.approx(weights / 1225)
+    assert names["after"] @ names["notches"] == pytest.approx(0.2, abs=0.011)
+
+
+def test_a_firm_prior_outvotes_three_tails(names):
+    shown = names["bayes_rule"].frame(a=30).numbers
+    assert shown["posterior"] == "Beta(30, 33)"
+    assert float(shown["posterior mean"]) == pytest.approx(average(float, 30.0, 33.0), abs=5e-5)
+
+
+def test_every_number_of_heads_is_equally_likely(names):
+    want = [average(lambda x, h=h: stats.binom.pmf(h, 3, x), 1.0, 1.0) for h in range(4)]
+    assert want == pytest.approx([1 / 4] * 4)
+    assert names["by_formula"] == pytest.approx(want)
+    assert names["by_package"] == pytest.approx(want)
+
+
+def test_the_exercises_on_bayes_rule(solved):
+    fit = stats.binom.pmf(0, 2, [0.2, 0.6])
+    assert solved["low_notch"] == pytest.approx(fit[0] / fit.sum())
+    assert solved["next_toss"](2, 5, 4, 6) == pytest.approx(average(float, 6.0, 11.0))
+    assert solved["one_sequence"] == pytest.approx(average(lambda x: x * x * (1 - x), 1.0, 1.0))
+    assert solved["two_heads"] == pytest.approx(average(np.square, 1.0, 4.0))
+    half = solved["tosses_needed"] / 2
+    assert round(np.ptp(stats.beta.interval(0.95, half + 1, half + 1)), 3) == 0.005
+
+
+def test_the_exercises_on_rulers(solved):
+    assert solved["moved_mode"] == pytest.approx(mode_along(special.logit, 4.0, 2.0), abs=1e-4)
+    want = mode_along(lambda x: x / (1 - x), 4.0, 2.0)
+    assert solved["bookmakers_mode"](4, 2) == pytest.approx(want, abs=1e-4)
+
+
+def test_a_ruler_can_put_the_mode_anywhere(names):
+    assert list(names["modes"].values()) == pytest.approx([0.2, 0.9 / 3.9, 0.9], abs=2e-3)
+
+
+def test_the_medians(names):
+    assert f"{np.median(names['levers']):.3f}" == f"{stats.beta.median(1.0, 4.0):.3f}" == "0.159"
+    assert f"{3 * stats.beta.median(1.0, 2.0):.3f}" == "0.879"

@@ -15,6 +15,16 @@ def names(run_chapter):
 
 
 @pytest.fixture
+def solved(run_chapter):
+    """The names that the chapter's solutions define."""
+    names = dict(run_chapter("02-divergence").names)
+    for cell in run_chapter("02-divergence").notebook.cells:
+        if "solution" in cell.metadata.get("tags", []):
+            exec(cell.source.split("```python")[1].split("```")[0], names)
+    return names
+
+
+@pytest.fixture
 def pairs():
     return np.random.default_rng(0).dirichlet([1, 1, 1], size=(50, 2))
 
@@ -103,3 +113,32 @@ def test_the_rule_for_two_tosses(pairs):
             delta_divergence(np.kron(p, p), np.kron(q, q), delta),
         )
         assert two == pytest.approx(2 * one - delta * (1 - delta) * one**2)
+
+
+def test_the_numbers_worked_in_the_prose(names):
+    head, tail, rate = names["gains"](0.101, 0.001)
+    assert (round(head, 1), round(tail, 3)) == (4.6, -0.105)
+    assert round(rate / stats.entropy([0.5, 0.5], [0.4, 0.6])) == 18
+    half = 2 * distance.sqeuclidean(np.sqrt([0.5, 0.5]), np.sqrt([0.9, 0.1]))
+    assert (round(half, 3), round(1 - half / 4, 3)) == (0.422, 0.894)
+
+
+def test_the_exercises(solved):
+    def power(p, q, delta):
+        return stats.power_divergence(p, q, lambda_=delta - 1).statistic / 2
+
+    assert solved["too_sure"] == pytest.approx(power([0.5, 0.5], [0.9, 0.1], 1))
+    assert solved["never_heads"](0.5, 0.5) == pytest.approx(4 - 8**0.5)
+    assert solved["long_way"] == pytest.approx(power([0.1, 0.9], [0.9, 0.1], 0.5))
+    snow, dry = solved["simplex"].xy([0, 1, 0]), solved["simplex"].xy([0, 0, 1])
+    want = 0.75 * np.array(snow) + 0.25 * np.array(dry)
+    assert solved["simplex"].xy(solved["on_the_edge"]) == pytest.approx(want)
+    want = distance.sqeuclidean([0.25, 0.25] + [0.025] * 20, [0.35, 0.35] + [0.015] * 20)
+    assert solved["twenty_tickets"] == pytest.approx(want)
+    two, three = [1, 1, 0], [1, 1, 1]
+    want = [stats.entropy(two, three), stats.entropy(three, two)]
+    assert solved["both_ends"] == pytest.approx(want)
+    p, q = [0.1, 0.9], [0.9, 0.1]
+    assert solved["two_tosses"](1.6, 0.5) == pytest.approx(power(np.kron(p, p), np.kron(q, q), 0.5))
+    merged = stats.entropy([0.4, 0.6], [0.8, 0.2])
+    assert stats.entropy([0.1, 0.3, 0.6], solved["her_forecast"]) == pytest.approx(merged)

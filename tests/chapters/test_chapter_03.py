@@ -11,6 +11,16 @@ def names(run_chapter):
     return run_chapter("03-delta-coordinates").names
 
 
+@pytest.fixture
+def solved(run_chapter):
+    """The names that the chapter's solutions define."""
+    names = dict(run_chapter("03-delta-coordinates").names)
+    for cell in run_chapter("03-delta-coordinates").notebook.cells:
+        if "solution" in cell.metadata.get("tags", []):
+            exec(cell.source.split("```python")[1].split("```")[0], names)
+    return names
+
+
 def cost(theta, q, delta):
     p, q = np.array([theta, 1 - theta]), np.array([q, 1 - q])
     if delta in (0, 1):
@@ -99,3 +109,35 @@ def test_the_logarithm_gives_small_chances_more_room(names):
     ]
     assert [f"{length:.3f}" for length in lengths] == ["0.703", "0.288"]
     assert list(names["bending"].frame(delta=0.0).numbers.values()) == ["0.703", "0.288"]
+
+
+def test_the_paths_part_for_three_outcomes(names):
+    for delta, quoted in [(1.0, "0.200"), (0.0, "0.274")]:
+
+        def valley(side, delta=delta):
+            q, dice = [side / 2, 1 - side, side / 2], names["two_dice"]
+            return sum(stats.entropy(*((p, q) if delta else (q, p))) for p in dice)
+
+        middle = names["recipe"](names["two_dice"], delta)[2][1]
+        assert f"{middle:.3f}" == f"{1 - floor(valley).x:.3f}" == quoted
+
+
+def test_the_exercises_on_two_notches(solved):
+    def valley(first, second, weight, delta):
+        return lambda q: weight * cost(first, q, delta) + (1 - weight) * cost(second, q, delta)
+
+    uneven = valley(0.2, 0.6, 0.75, 1)
+    assert solved["favourite"] == pytest.approx(uneven(0.2))
+    assert solved["one_estimate"] == pytest.approx(floor(uneven).x)
+    assert (round(uneven(0.2), 3), round(uneven(0.3), 3)) == (0.095, 0.067)
+    assert solved["from_log_odds"] == pytest.approx(floor(valley(0.5, 0.9, 0.5, 0)).x)
+    assert solved["half_estimate"] == pytest.approx(floor(valley(0.02, 0.5, 0.5, 0.5)).x)
+    assert solved["half_coordinates"] == pytest.approx(special.boxcox([0.36, 0.64], 0.5) + 2)
+
+
+def test_the_exercises_on_a_beta_posterior(solved):
+    want = [floor(lambda q, d=d: expected_cost(q, d, 2, 4)).x for d in (1, 0)]
+    assert solved["after_four"] == pytest.approx(want)
+    assert solved["zero_estimate"](1, 3) == pytest.approx(want[1])
+    assert solved["excess"] == pytest.approx(cost(0.2, 0.138, 1))
+    assert round(solved["excess"], 4) == 0.0145

@@ -5,6 +5,7 @@ import itertools
 import mpmath
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from matplotlib.path import Path
 from scipy import stats
 
@@ -55,14 +56,15 @@ def test_the_values_quoted_for_exp_digamma(names, x, quoted):
 
 
 @pytest.mark.parametrize("a", [0.05, 0.2, 0.5, 0.8])
-@pytest.mark.parametrize("others", [(0, 0), (4, 3), (10, 10)])
+@pytest.mark.parametrize("others", [0, 4, 10])
 def test_the_density_is_drawn_up_to_an_infinite_edge(names, a, others):
     explorer = names["dirichlet_density"]
-    numbers = explorer.frame(a=a, second=others[0], third=others[1]).numbers
+    numbers = explorer.frame(a=a, others=others).numbers
     assert numbers["density where p₁ = 0"] == "infinite"
-    near_edge = mpmath.betainc(a, 2 * a + sum(others), 0, 0.01, regularized=True)
+    near_edge = mpmath.betainc(a, 2 * a + 2 * others, 0, 0.01, regularized=True)
     assert float(numbers["chance that p₁ < 0.01"]) == pytest.approx(float(near_edge), abs=5e-4)
-    left, right = explorer._canvas.figure.axes
+    left, right = Figure().subplots(1, 2)
+    names["draw_dirichlet"](left, right, a + np.array([0, others, others]))
     darkest = left.collections[-1].get_paths()[0]
     assert np.isfinite(darkest.vertices).all() and np.isfinite(right.lines[-1].get_ydata()).all()
     assert covers(darkest, [1e-5, 0.55, 0.45 - 1e-5])
@@ -76,8 +78,17 @@ def test_the_edge_from_one_upwards(names, a, edge):
 
 @pytest.mark.parametrize("a", [0.1, 1, 20])
 def test_each_disc_has_the_area_of_its_chance(names, a):
-    explorer = names["count_chances"]
-    explorer.frame(a=a)
-    areas = explorer._canvas.figure.axes[0].collections[-1].get_sizes()
+    ax = Figure().subplots()
+    names["draw_discs"](ax, a, 5)
+    areas = ax.collections[-1].get_sizes()
     want = [stats.dirichlet_multinomial.pmf(c, [a] * 3, 5) for c in names["count_vectors"](3, 5)]
     assert areas / areas.sum() == pytest.approx(want)
+
+
+def test_the_slope_of_digamma_is_a_variance(names):
+    assert names["spread"] == pytest.approx(float(mpmath.psi(1, 3.5)))
+
+
+def test_a_negative_power_within_the_bound(names):
+    want = float(mpmath.rf(2.5, -0.5) / mpmath.rf(9.5, -0.5))
+    assert names["die_average"](lambda p: p[0] ** -0.5) == pytest.approx(want)

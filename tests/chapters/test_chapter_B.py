@@ -20,10 +20,6 @@ def code_length(constant):
     return -70 * log(0.7) - 30 * log(0.3) + log(400 / (8 * pi)) / 2 + constant
 
 
-def arc(end):
-    return quad(lambda p: mpmath.hypot(p, 1 - p), [0, end])
-
-
 VARIANCE = 701 * 301 / (1002**2 * 1003)
 EDGE = mpmath.sqrt(8 * pi / 100_000) / mpmath.beta(0.5, 10.5)
 # The slope of P[|Z| < r] / √r is zero here.
@@ -35,19 +31,13 @@ ITEMS = {
         logistic(0.5),
         logistic(quad(lambda p: 2 * p * log(p / (1 - p)), [0, 1])),
     ),
-    "chance of one of each": (2 * (2 / 4) * (2 / 3), 2 * (2 / 4) * (2 / 5)),
     "(4)₂": (120, mpmath.rf(4, 2)),
     "mode of Beta(4, 2)": (1 / 4, mpmath.findroot(lambda p: 3 * p**2 - 4 * p**3, 0.8)),
     "mean of log p": (0, -2 * log(2)),
-    "chance that p < 0.1": (arc(0.1) / arc(1), 3 * 0.1**2 - 2 * 0.1**3),
-    "chance of two heads": (1 / 4, 1 / 2 * 2 / 3),
-    "coordinate of 0.3 at δ = 10⁻⁶": (1e6 + log(0.3), mpmath.powm1(0.3, 1e-6) * 1e6),
     "best point for (7, 3), m = 2": (2 / 3 / (1 - 4 / 12 * 5 / 13), 2 / 3),
     "code length of (70, 30)": (code_length(pi), code_length(log(pi))),
     "third moment after (7, 3)": (32 / (144 * 13), 2 * 32 * (4 - 8) / (12**3 * 13 * 14)),
     "half-width for (700, 300), m = 10": (3**0.5 * VARIANCE, (3 * VARIANCE) ** 0.5),
-    "overlap of θ = 0 after ten tails": (EDGE, EDGE / 2),
-    "radius × √n, for d = 1": (1, RADIUS),
 }
 
 
@@ -75,6 +65,24 @@ def test_the_printed_rule_acts_as_if_the_prior_held_one_more_of_each(names, prio
     for late in (0, 1):
         want = logistic(mpmath.digamma(prior + late + 1) - mpmath.digamma(prior + late + 3))
         assert names["adaptive"]("TTTH", prior, late)[-1] == pytest.approx(float(want))
+
+
+def test_the_reports_formulas_hold_and_their_misreadings_do_not(names):
+    grows, shrinks = 2 * (2 / 4) * (2 / 5), 2 * (2 / 4) * (2 / 3)
+    assert list(names["one_of_each"].values()) == pytest.approx([grows, grows, shrinks])
+    assert list(names["two_heads"].values()) == pytest.approx([1 / 3, 1 / 3, 1 / 4])
+    assert names["by_area"] == pytest.approx(3 * 0.1**2 - 2 * 0.1**3)
+
+
+def test_the_overlap_at_the_edge_is_half_the_formula(names):
+    formula, exact = names["at_edge"]
+    assert formula == pytest.approx(float(EDGE))
+    assert exact == pytest.approx(float(EDGE / 2), rel=1e-3)
+
+
+def test_the_radius_for_a_coin(names):
+    assert names["factor"](1) == pytest.approx(float(RADIUS))
+    assert names["coin_radius"] == pytest.approx(float(RADIUS), rel=1e-3)
 
 
 def test_the_losses_of_the_two_intervals(names):
@@ -139,9 +147,12 @@ def test_the_level_set_is_not_the_best_under_another_prior(names):
     assert [*level_set, *qualified] == pytest.approx([0.426, 0.899, 0.340, 0.722], abs=1e-3)
 
     def integrand(x):
-        return stats.beta.pdf(x, 9, 11) * (stats.beta.pdf(x, 2, 8) * np.sqrt(x * (1 - x))) ** 0.5
+        return (
+            stats.beta.pdf(x, 9.0, 11.0)
+            * (stats.beta.pdf(x, 2.0, 8.0) * np.sqrt(x * (1 - x))) ** 0.5
+        )
 
-    mass = np.diff(stats.beta.cdf(qualified, 2, 8))[0]
+    mass = np.diff(stats.beta.cdf(qualified, 2.0, 8.0))[0]
     limit = (8 * np.pi / 30_000) ** 0.25 * integrand(np.linspace(*qualified, 9999)).mean()
     assert better == pytest.approx(limit * np.ptp(qualified) / mass**0.5, rel=0.02)
     assert better > 1.1 * worse
@@ -157,7 +168,9 @@ def test_the_losses_fall_faster_than_the_bound_but_the_tilde_loss_does_not(names
     np.testing.assert_allclose(names["slopes"], want, atol=0.02)
     pair = names["fit"](3, (7, 3))
     for k in (1, 2, 3):
-        assert np.power(pair.thetas, k) @ pair.weights == pytest.approx(stats.beta.moment(k, 8, 4))
+        assert np.power(pair.thetas, k) @ pair.weights == pytest.approx(
+            stats.beta.moment(k, 8.0, 4.0)
+        )
 
 
 @pytest.mark.parametrize(

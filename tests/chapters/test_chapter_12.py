@@ -30,68 +30,156 @@ def test_the_bridge_for_any_delta(names, delta):
     assert loss == pytest.approx(Dirichlet([1, 4]).expected_divergence([0.3, 0.7], delta), rel=1e-7)
 
 
+def caught(q, delta, m, a=1.0, b=4.0):
+    """The posterior average of overlap**m, as an exact sum over the number of heads."""
+    t, q = np.arange(m + 1), np.asarray(q)[..., None]
+    log_ways = -special.betaln(t + 1, m - t + 1) - np.log(m + 1)
+    log_truth = special.betaln(a + delta * t, b + delta * (m - t)) - special.betaln(a, b)
+    log_report = (1 - delta) * (t * np.log(q) + (m - t) * np.log1p(-q))
+    return np.exp(log_ways + log_truth + log_report).sum(axis=-1)
+
+
+def exact_best(delta, m, a=1.0, b=4.0):
+    """Scan the whole range, make sure that there is a single hump, and polish its top."""
+    scan = np.linspace(0.005, 0.995, 100)
+    heights = caught(scan, delta, m, a, b)
+    top = heights.argmax()
+    assert (np.diff(heights[: top + 1]) > 0).all() and (np.diff(heights[top:]) < 0).all()
+    return optimize.minimize_scalar(
+        lambda q: -caught(q, delta, m, a, b),
+        bounds=scan[[top - 1, top + 1]],
+        options={"xatol": 1e-9},
+    ).x
+
+
+# The chapter averages over 4,000 coins, and prints its reports to three or four decimals.
+SLICING = 5e-5
+
+
 def test_the_bottom_edge_is_the_delta_estimates(names):
     want = Dirichlet([1, 4]).estimate(names["deltas"])[:, 0]
-    assert names["plane"][0] == pytest.approx(want, abs=1e-8)
+    assert names["plane"][0] == pytest.approx(want, abs=SLICING)
 
 
-@pytest.mark.parametrize("counts, a", [((0, 3), 1), ((0, 3), 0.5), ((7, 3), 1), ((18, 27), 1)])
+def test_every_place_inside_the_plane_is_the_only_optimum(names):
+    want = [[exact_best(delta, m) for delta in names["deltas"][1:-1]] for m in names["horizons"]]
+    assert names["plane"][:, 1:-1] == pytest.approx(np.array(want), abs=SLICING)
+
+
 @pytest.mark.parametrize("m", [1, 7, 100, 2000])
-def test_the_bisection_agrees_with_the_packages_search(names, counts, a, m):
-    want = [
-        phi.best_point(counts, m, distance=distance, prior=Dirichlet([a, a]), tilde=True).theta
-        for distance in ("kl", "hellinger", "reverse_kl")
-    ]
-    got = names["best"](counts[0] + a, counts[1] + a, [0, 0.5, 1], m)
-    assert got == pytest.approx(want, abs=2e-7)
+def test_the_chapters_search_agrees_with_the_packages(names, m):
+    for delta, distance in names["distances"].items():
+        want = phi.best_point([0, 3], m, distance=distance, tilde=True).theta
+        assert names["best_report"](delta, m) == pytest.approx(want, abs=SLICING)
 
 
 @pytest.mark.parametrize("delta, m", [(0.1, 30), (0.25, 1000), (0.75, 5), (0.99, 300)])
-def test_the_inside_of_the_plane_against_quadrature(names, delta, m):
-    def missed(q):
-        def caught(theta):
-            agreement = theta**delta * q ** (1 - delta) + (1 - theta) ** delta * (1 - q) ** (
-                1 - delta
-            )
-            return 4 * (1 - theta) ** 3 * agreement**m
-
-        return 1 - integrate.quad(caught, 0, 1, points=[q], epsabs=1e-12, epsrel=1e-12)[0]
-
-    got = names["best"](1, 4, delta, m).item()
-    found = optimize.minimize_scalar(missed, bounds=(0.01, 0.99), options={"xatol": 1e-8})
-    assert got == pytest.approx(found.x, abs=1e-6)
-    loss = phi.loss(phi.Point(got), [0, 3], m, distance=names["f_delta"](delta), tilde=True)
-    assert loss == pytest.approx(found.fun / (delta * (1 - delta)), rel=1e-7)
+def test_the_loss_inside_the_plane_by_three_routes(names, delta, m):
+    want = (1 - caught(0.15, delta, m)) / (delta * (1 - delta))
+    loss = phi.loss(phi.Point(0.15), [0, 3], m, distance=names["f_delta"](delta), tilde=True)
+    assert loss == pytest.approx(want, rel=1e-7)
+    assert names["tilde_loss"](0.15, delta, m) == pytest.approx(want, rel=5e-4)
 
 
-def test_the_best_point_is_the_delta_estimate_through_its_window(names):
-    for m in (1, 22, 1000):
-        for delta in (0.01, 0.5, 0.9, 1):
-            bisected, integrated = names["window"].frame(m=m, delta=delta).numbers.values()
-            assert bisected == integrated
+@pytest.mark.parametrize("m", [1, 22, 1000])
+@pytest.mark.parametrize("delta", [0.01, 0.5, 0.9])
+def test_the_best_point_is_the_delta_estimate_through_its_window(names, delta, m):
+    q = exact_best(delta, m)
+    assert names["through_window"](q, delta, m) == pytest.approx(q, abs=SLICING)
+
+
+@pytest.mark.parametrize("delta", [0.1, 0.5, 0.9])
+def test_a_narrow_window_is_the_bell_curve_of_the_text(names, delta):
+    m, q = 100_000, 0.2
+    one_sd = np.sqrt(q * (1 - q) / (m * delta * (1 - delta)))
+    assert names["overlap"](q + one_sd, q, delta) ** m == pytest.approx(np.exp(-0.5), rel=0.01)
+
+
+def test_the_bell_is_near_the_table_at_a_hundred_tosses(names):
+    bell = np.exp(-100 / 4 * 0.05**2 / (2 * 0.2 * 0.8))
+    t = np.arange(101)
+    summed = np.sqrt(stats.binom.pmf(t, 100, 0.25) * stats.binom.pmf(t, 100, 0.2)).sum()
+    assert names["overlap"](0.25, 0.2, 0.5) ** 100 == pytest.approx(summed)
+    assert [bell, summed] == pytest.approx([0.82, 0.84], abs=5e-3)
+
+
+def test_the_window_at_two_thousand_tosses_catches_a_tenth(names):
+    shown = names["window"].frame(m=2000).numbers["posterior caught (shaded)"]
+    assert shown == f"{caught(exact_best(0.5, 2000), 0.5, 2000):.1%}" == "9.9%"
 
 
 @pytest.mark.parametrize("a, mean, peak", [(1, 8 / 12, 7.5 / 11), (0.5, 7.5 / 11, 7 / 10)])
-def test_the_classical_rules_are_where_the_table_puts_them(names, a, mean, peak):
-    got = names["best"](7 + a, 3 + a, [0.2, 0.5, 0.8, 1], 50_000)
-    assert got == pytest.approx([peak, peak, peak, mean], abs=3e-5)
+def test_the_classical_rules_are_where_the_table_puts_them(a, mean, peak):
+    got = [exact_best(delta, 50_000, 7 + a, 3 + a) for delta in (0.2, 0.5, 0.8)]
+    assert got == pytest.approx([peak] * 3, abs=3e-5)
+    score = {"distance": "reverse_kl", "prior": Dirichlet([a, a]), "tilde": True}
+    assert phi.best_point([7, 3], 1000, **score).theta == pytest.approx(mean, abs=2e-7)
 
 
-def test_the_turning_point_scales_with_the_window(names):
+@pytest.mark.parametrize("a", [0.5, 1])
+def test_the_curve_among_the_classical_rules(names, a):
+    for m in (1, 30, 300):
+        got = names["middles"][a][names["horizons"].index(m)]
+        assert got == pytest.approx(exact_best(0.5, m, a, a + 3), abs=2e-7)
+
+
+def test_the_turning_point_scales_with_the_window():
     deltas = np.array([0.1, 0.5, 0.9])
     start, imap = Dirichlet([61, 141]).estimate(deltas)[:, 0], 60.5 / 201
-    turn = [names["best"](61, 141, d, round(200 / (d * (1 - d)))).item() for d in deltas]
+    turn = [exact_best(d, round(200 / (d * (1 - d))), 61, 141) for d in deltas]
     travelled = (start - turn) / (start - imap)
     assert ((travelled > 0.25) & (travelled < 0.75)).all()
 
 
-def test_the_unavoidable_part_is_the_mutual_information(names):
+def test_after_three_tails_the_report_is_half_way_a_little_after_twenty():
+    assert exact_best(0.5, 20) > (exact_best(0.5, 1) + 1 / 8) / 2 > exact_best(0.5, 30)
+
+
+def spread_evenly(lo, hi, m=367):
+    thetas = lo + (hi - lo) * (np.arange(1000)[:, None] + 0.5) / 1000
+    return stats.binom.pmf(np.arange(m + 1), m, thetas).mean(axis=0)
+
+
+def clementes_tilde_loss(report, delta, m=367):
+    """Loss~ of any chances of 0 to m hits, from the definition."""
+    thetas = np.linspace(0.02, 0.95, 500)
+    log_truth = stats.binom.logpmf(np.arange(m + 1), m, thetas[:, None])
+    if delta == 0:
+        each = (special.xlogy(report, report) - report * log_truth).sum(axis=1)
+    else:
+        each = (1 - np.exp(delta * log_truth) @ report ** (1 - delta)) / (delta * (1 - delta))
+    return np.average(each, weights=stats.beta.pdf(thetas, 19.0, 28.0))
+
+
+def test_at_delta_zero_the_point_is_the_best_of_all_reports(names):
+    t, q = np.arange(368), Dirichlet([19, 28]).estimate(0)[0]
+    point, interval = stats.binom.pmf(t, 367, q), names["interval"]
+    both = [clementes_tilde_loss(p, 0) for p in (point, spread_evenly(interval.lo, interval.hi))]
+    assert both == pytest.approx([3.94, 6.76], abs=5e-3)
+    log_ideal = -special.betaln(t + 1, 368 - t) + t * special.psi(19) + (367 - t) * special.psi(28)
+    assert special.softmax(log_ideal) == pytest.approx(point)
+
+
+def test_at_a_small_delta_only_a_narrow_interval_beats_the_point(names):
+    ends = [(0.4, 0.4), (names["interval"].lo, names["interval"].hi), (0.37, 0.43)]
+    got = [clementes_tilde_loss(spread_evenly(*pair), 0.1) for pair in ends]
+    assert got == pytest.approx([2.61, 3.35, 2.57], abs=5e-3)
+    assert got[2] < (1 - caught(exact_best(0.1, 367, 19, 28), 0.1, 367, 19, 28)) / 0.09
+
+
+def test_the_answers_of_the_exercises():
+    assert 2 - 2 * caught(0.6, 0.5, 1, 8, 4) == pytest.approx(0.0264, abs=5e-5)
+    assert [exact_best(0.5, m, 8, 4) for m in (1, 1000)] == pytest.approx([0.674, 0.681], abs=5e-4)
+    assert exact_best(0.3, 20_000, 2, 9) == pytest.approx(0.150, abs=5e-4)
+
+
+def test_the_floor_is_the_mutual_information(names):
     luck = integrate.quad(lambda x: 4 * (1 - x) ** 3 * stats.binom.entropy(5, x), 0, 1)[0]
-    assert names["unavoidable"] == pytest.approx(stats.betabinom.entropy(5, 1, 4) - luck, abs=1e-7)
+    assert names["floor"] == pytest.approx(stats.betabinom.entropy(5, 1, 4) - luck, abs=1e-7)
 
 
 def test_under_log_loss_a_very_long_future_needs_a_wider_interval(names):
-    m, belief = 10_000, stats.beta(19, 28)
+    m, belief = 10_000, stats.beta(19.0, 28.0)
     t = np.arange(m + 1)
     bayes = stats.betabinom.pmf(t, m, 19, 28)
 

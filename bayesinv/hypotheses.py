@@ -3,11 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesinv._numerics import checks
+from bayesinv._numerics import checks, progress
 from bayesinv._numerics.beta import log_mass
 from bayesinv._numerics.checks import Floats
 from bayesinv._numerics.counting import Futures, log_drop, log_mixture_drop
@@ -94,7 +95,7 @@ class Points(Hypothesis):
 
     def _log_predictive(self, futures: Futures, prior: Floats) -> Floats:
         mixture = np.full(len(futures.counts), -np.inf)
-        for theta, weight in zip(self.thetas, self.weights, strict=True):
+        for theta, weight in progress.steps(zip(self.thetas, self.weights, strict=True), "point"):
             if weight:
                 part = np.log(weight) - log_drop(futures.counts, _vector(theta))
                 mixture = np.logaddexp(mixture, part)
@@ -125,7 +126,8 @@ def _restricted(futures: Futures, prior: Floats, pieces: Iterable[tuple[float, f
     if not prior.all():
         raise ValueError("an interval restricts the prior, so every entry of prior must be above 0")
     seen = np.vstack([np.zeros(2), futures.counts])
-    mass = np.logaddexp.reduce([log_mass(prior, seen, lo, hi) for lo, hi in pieces])
+    masses = (log_mass(prior, seen, lo, hi) for lo, hi in progress.steps(pieces, "piece"))
+    mass = reduce(np.logaddexp, masses)
     if not mass[0] > -1e7:  # beyond this, the rounding of two huge logarithms swamps their ratio
         raise ValueError(
             "the prior gives this interval a mass below exp(−10⁷): use a weaker prior, "

@@ -16,12 +16,14 @@ SHORT = 64  # a run of this many whole numbers is summed term by term
 _Logs = Callable[[Floats], Floats]
 
 
+@np.errstate(all="ignore")
 def log_sum(terms: Floats) -> Floats:
     """ln Σ exp over the last axis; a few times quicker than SciPy's on short rows."""
-    top = terms.max(axis=-1, keepdims=True)
-    top = np.where(np.isfinite(top), top, 0.0)
-    with np.errstate(all="ignore"):
-        return np.asarray(top[..., 0] + np.log(np.exp(terms - top).sum(axis=-1)))
+    if terms.shape[-1] == 1:
+        return terms[..., 0]
+    top = terms.max(axis=-1, initial=-np.inf)
+    shares = np.fmax(terms - top[..., None], -700.0)  # `exp` is slow where it underflows
+    return np.asarray(top + np.log(np.exp(shares, out=shares).sum(axis=-1)))
 
 
 def _integrals(logs: _Logs, lo: Floats, hi: Floats) -> Floats:
@@ -68,9 +70,7 @@ def log_totals(
     for _ in progress.steps(range(200), "refinement"):
         middle = np.floor((lo + hi) / 2) if whole else (lo + hi) / 2
         rough &= (lo < middle) & (middle < hi) & (hi - lo > SHORT * whole)
-        settled = np.logaddexp(
-            settled, log_sum(np.c_[parts[:, ~rough], np.full(len(parts), -np.inf)])
-        )
+        settled = np.logaddexp(settled, log_sum(parts[:, ~rough]))
         if not rough.any():
             return settled, np.full_like(settled, -np.inf)
         lo, hi = np.r_[lo[rough], middle[rough]], np.r_[middle[rough], hi[rough]]

@@ -42,11 +42,11 @@ def sum_over_futures(
             if (miss := abs(totals[:2]).max()) < 1e-9 + noise:
                 break
     for name, log in zip(("hypothesis", "posterior"), totals, strict=False):
-        if not abs(log) < 1e-6 + noise:
+        if not abs(log) < 1e-6 + min(noise, 1e-5):
             raise ValueError(
                 f"the {name}'s prediction must sum to 1, but sums to {np.exp(log):.9g}: check its "
                 "formula, and that a discrete one is on whole numbers. If it has a very narrow "
-                "peak, give its distribution a _ppf method"
+                "peak, give its distribution a _cdf method; if its counts pass 10⁹, lower m"
             )
     log_loss, log_overlap, log_guess = totals[2:]
     if not overlap and log_guess > max(log_loss - 13, -700):
@@ -158,14 +158,15 @@ class _Summand:
         x = origin + sign * distances[-2:]
         reached = abs(x - origin)
         step = np.log(reached[1] / reached[0])
-        widths = 2.0 ** np.arange(-2, 14)[:, None]
+        widths = 2.0 ** np.arange(-2, 18)[:, None]
         beyond = (widths * (_NODES + 3) / 2 - widths[0]).reshape(-1, 1)
-        lp, lq = (np.fmax(b + (b - a) * beyond, -np.inf) for a, b in self._logs(x))
-        lengths = (
-            np.log(abs(step) * reached[1] * widths * _WEIGHTS / 2).ravel() + step * beyond[:, 0]
-        )
-        rest = log_sum(self._rows(lp, lq, np.full(len(lp), x[1])) + lengths)
-        if not self.overlap and heights[2, -1] > max(heights[2, -2] - 1e-5, -50):
+        known = self._logs(x)
+        lp, lq = (np.fmax(b + (b - a) * beyond, -np.inf) for a, b in known)
+        lengths = np.log(abs(step) * reached[1] * widths * _WEIGHTS / 2).ravel()
+        rows = self._rows(lp, lq, np.full(len(lp), x[1])) + lengths + step * beyond[:, 0]
+        rest, no_power = log_sum(rows), any((abs(b - a) > 1000).any() for a, b in known)
+        rising = heights[2, -1] > max(heights[2, -2] - 1e-5, -50)
+        if not self.overlap and (rows[2, -1] > -30 or (rising and no_power)):
             rest[2] = np.inf  # the terms do not die away
         stretch = np.sort([x[1], origin if last < first else sign * np.inf])
         return origin + sign * distances, stretch, rest
@@ -176,7 +177,7 @@ def _landmarks(side: Prediction, thorough: bool) -> Floats:
     if side.atoms is not None:
         return np.append(side.atoms, side.atoms + 1)
     found = [_peaks(side, thorough)] if thorough else []
-    if quantiles := side.quantiles(np.array([0.16, 0.5, 0.84])):
+    if quantiles := side.quantiles((0.16, 0.5, 0.84)):
         low, middle, high = np.hstack(quantiles)
         width = np.maximum(high - low, SHORT / 4 * (side.kind == COUNT))
         x = middle + width * np.array([[-4.5], [-2.5], [-1], [0], [1], [2.5], [4.5]])
@@ -186,7 +187,7 @@ def _landmarks(side: Prediction, thorough: bool) -> Floats:
                 kept.append(mark)
         found.append(np.array(kept))
         if thorough and len(middle) < 10:
-            found += [each.ravel() for each in side.quantiles(np.linspace(0, 1, 2001)[1:-1])]
+            found += [each.ravel() for each in side.quantiles(tuple(np.arange(1, 500) / 500))]
     x = np.concatenate(found or [_peaks(side, False)])
     x = x[np.isfinite(x)]
     return np.clip(x if len(x) else _peaks(side, False), side.ends.min(), side.ends.max())

@@ -1,14 +1,15 @@
 """Whatever `predict` returns, checked and put in one form."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from bayesinv._model import CountModel, Model
-from bayesinv._numerics import checks
+from bayesinv._numerics import checks, progress
 from bayesinv._numerics.checks import Floats
 from bayesinv._numerics.quadrature import log_sum
 
@@ -26,9 +27,11 @@ class Prediction:
     #: From x to each part's log chance or log density, with shape (len(x), parts).
     log_parts: Callable[[Floats], Floats]
     #: From chances to each part's quantiles, or to nothing where SciPy has no formula for them.
-    quantiles: Callable[[Floats], Sequence[Floats]] = lambda chances: ()
+    quantiles: Callable[[tuple[float, ...]], Sequence[Floats]] = lambda chances: ()
     #: The values of x, if they are listed.
     atoms: Floats | None = None
+    #: The shape of an array of classes that has several axes.
+    table: tuple[int, ...] = ()
 
     def log(self, x: Floats) -> Floats:
         """The log chance, or log density, of each x."""
@@ -36,7 +39,8 @@ class Prediction:
 
     def __str__(self) -> str:
         most = self.ends.max()
-        words = {CLASSES: f"{most + 1:,.0f} classes", HEADS: f"0 to {most:,.0f} heads"}
+        size = " × ".join(map(str, self.table)) or f"{most + 1:,.0f}"
+        words = {CLASSES: f"{size} classes", HEADS: f"0 to {most:,.0f} heads"}
         return words.get(self.kind, f"{self.kind} from {self.ends.min():g} to {most:g}")
 
 
@@ -49,7 +53,8 @@ def predict(model: Model, m: int) -> Prediction:
     logs = _log_chances(result, name)
     kind = HEADS if isinstance(model, CountModel) and model._outcomes() == 2 else CLASSES
     ends = np.array([[0.0], [len(logs) - 1]])
-    return Prediction(kind, np.zeros(1), ends, lambda x: logs[x.astype(int), None])
+    table = np.shape(result) if np.ndim(result) > 1 else ()
+    return Prediction(kind, np.zeros(1), ends, lambda x: logs[x.astype(int), None], table=table)
 
 
 def predict_worlds(model: Model, m: int) -> Prediction:
@@ -65,7 +70,7 @@ def predict_worlds(model: Model, m: int) -> Prediction:
     if not worlds or not all(isinstance(world, Model) for world in worlds):
         raise ValueError(f"{name} must give one or more pairs of a weight and a model")
     chances = checks.distribution(weights, f"the weights of {name}")
-    parts = [predict(worlds[i], m) for i in np.flatnonzero(chances)]
+    parts = [predict(worlds[i], m) for i in progress.steps(np.flatnonzero(chances), "world")]
     for part in parts:
         check_match(parts[0], part)
     atoms = [part.atoms for part in parts if part.atoms is not None]
@@ -73,7 +78,7 @@ def predict_worlds(model: Model, m: int) -> Prediction:
         parts[0].kind,
         np.log(chances[chances > 0]),
         np.transpose([(part.ends.min(), part.ends.max()) for part in parts]),
-        lambda x: np.transpose([part.log(x) for part in parts]),
+        lambda x: np.transpose([part.log(x) for part in progress.steps(parts, "world")]),
         lambda chances: [each for part in parts for each in part.quantiles(chances)],
         np.concatenate(atoms) if len(atoms) == len(parts) else None,
     )
@@ -82,7 +87,7 @@ def predict_worlds(model: Model, m: int) -> Prediction:
 def check_match(p: Prediction, q: Prediction) -> None:
     kinds = {p.kind, q.kind}
     if kinds <= {CLASSES, HEADS}:
-        match = p.ends.max() == q.ends.max()
+        match = p.table == q.table if p.table and q.table else p.ends.max() == q.ends.max()
     elif kinds == {HEADS, COUNT}:
         heads, count = (p, q) if p.kind == HEADS else (q, p)
         match = count.ends.min() >= 0 and count.ends.max() <= heads.ends.max()
@@ -129,7 +134,6 @@ def from_scipy(frozen: Any, name: str, size: int = 1) -> Prediction:
     if np.isnan(ends).any():
         raise ValueError(f"{name} has parameters that {family.name} does not allow")
     whole = isinstance(family, stats.rv_discrete)
-    formula = type(family)._ppf not in (stats.rv_discrete._ppf, stats.rv_continuous._ppf)
     plain = type(family) in (type(stats.binom), type(stats.poisson), type(stats.nbinom))
     if plain:  # a parameter that all parts share need not be worked on for each
         shapes = [x.flat[0] if (x == x.flat[0]).all() else x for x in map(np.asarray, shapes)]
@@ -141,17 +145,31 @@ def from_scipy(frozen: Any, name: str, size: int = 1) -> Prediction:
         if plain and not np.any(loc):  # `logpmf` would take every Gamma function once a part
             inside = (ends[0] <= x) & (x <= ends[1]) & (x == np.floor(x))
             logs = np.where(inside, family._logpmf(x, *shapes), -np.inf)
+        elif type(family) is type(stats.laplace):  # its own `logpdf` underflows
+            logs = -abs(x - loc) / scale - np.log(2 * np.asarray(scale))
         else:
             logs = frozen.logpmf(x) if whole else frozen.logpdf(x)
         return np.where(logs < np.inf, logs, -np.inf)  # the sum to 1 is checked later
 
-    prediction = Prediction(
+    @lru_cache(maxsize=1)
+    def quantiles(chances: tuple[float, ...]) -> list[Floats]:
+        levels = np.array(chances)[:, None]
+        if plain:  # near enough, and far quicker
+            return [frozen.mean() + frozen.std() * special.ndtri(levels)]
+        if type(family)._ppf not in (stats.rv_discrete._ppf, stats.rv_continuous._ppf):
+            return [frozen.ppf(levels)]
+        if whole or type(family)._cdf is stats.rv_continuous._cdf:
+            return []  # SciPy would add up the chances, which is slow and misses narrow peaks
+        place = np.zeros((len(levels), size))
+        for step in 32 * 0.5 ** np.arange(60):
+            place += np.where(frozen.cdf(np.sinh(place)) < levels, step, -step)
+        return [np.sinh(place)]
+
+    return Prediction(
         COUNT if whole else DENSITY,
         np.full(size, -np.log(size)),
         ends,
         lambda x: log_parts(np.asarray(x, dtype=float).tobytes()),
-        atoms=np.add.outer(family.xk, loc).ravel() if hasattr(family, "xk") else None,
-    )
-    return (
-        replace(prediction, quantiles=lambda c: [frozen.ppf(c[:, None])]) if formula else prediction
+        quantiles,
+        np.add.outer(family.xk, loc).ravel() if hasattr(family, "xk") else None,
     )

@@ -205,6 +205,27 @@ def _die(search: _Search) -> list[Point]:
         return [Point(posterior.estimate(1))]
     # Any x gives the distribution x²/Σx², so the search needs no constraint and reaches the edge.
     lattice = next(counting.count_vectors({3: 12, 4: 6, 5: 4}.get(k, 1), k))
-    starts = [*posterior.estimate([0, 0.5, 1]), *(lattice / lattice[0].sum())]
-    found = _descend(search, lambda x: Point(x**2 / (x @ x)), np.sqrt(starts), 0.05)
+    starts = np.sqrt([*posterior.estimate([0, 0.5, 1]), *(lattice / lattice[0].sum())])
+
+    def make(x: Floats) -> Point:
+        return Point(x**2 / (x @ x))
+
+    def objective(x: Floats) -> float:
+        return _objective(search, make(x))
+
+    if not problem.distance.smooth or problem.distance.by_sequence:
+        found = _descend(search, make, starts, 0.05)
+    else:  # following the slope takes far fewer steps than Nelder and Mead's method
+        unit, found = 0.5 / np.sqrt(problem.alpha.sum() + 1), []  # the posterior's width in x
+        for start in sorted(starts, key=objective)[:3]:
+            scale = np.exp(np.clip(objective(start), -600, 600))
+            end = optimize.minimize(
+                lambda z, x, scale: np.exp(min(objective(x + unit * z), 600)) / scale,
+                0 * start,
+                (start, scale),
+                method="SLSQP",
+                jac="3-point",
+                options={"ftol": 1e-14, "finite_diff_rel_step": None},
+            )
+            found += [make(start), make(start + unit * end.x)]
     return sorted(found, key=lambda point: np.round(point.theta, 5).tolist())

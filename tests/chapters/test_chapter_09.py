@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from scipy import integrate, stats
@@ -11,7 +13,8 @@ def names(run_chapter):
 
 
 def test_the_plateau_is_one_over_its_length(names):
-    edges, heights = names["predictions"][10_000][0]
+    edges = names["ruler"](np.linspace(0, 1, 10_002))
+    heights = names["predictions"][10_000] / np.diff(edges)
     middle = np.searchsorted(edges, names["ruler"](0.65))
     assert heights[middle] == pytest.approx(1 / (np.arccos(-0.6) - np.pi / 2), rel=1e-3)
 
@@ -40,7 +43,9 @@ def test_the_score_peaks_where_the_half_rule_says(names):
         best = phi.best_level_set([heads, 10 - heads], prior=Dirichlet([0.5, 0.5]), tilde=True)
         level = names["likelihood"](best.hi, heads)
         assert names["levels"][scores.argmax()] == pytest.approx(level, abs=0.011)
-        assert names["dots"][heads] == pytest.approx(scores[2::8], rel=0.04)
+        sets = [names["level_set"](level, heads) for level in names["levels"][2::8]]
+        exact = np.array([names["overlap"](*ends, 10_000, [heads, 10 - heads]) for ends in sets])
+        assert exact / (8 / np.pi / 10_000) ** 0.25 == pytest.approx(scores[2::8], rel=0.04)
     assert names["slide_the_level"].frame(level=0.38).numbers["half the average"] == "0.38"
 
 
@@ -72,10 +77,74 @@ def test_the_drawn_ellipse_has_the_radius_on_fishers_ruler(names):
 
 
 def test_the_probabilities_quoted_by_dimension(names):
-    held = dict(zip(names["faces"], names["held"], strict=True))
+    held = dict(zip(names["faces"], names["in_ball"], strict=True))
     rng = np.random.default_rng(0)
-    for k, quoted in [(2, 0.84), (6, 0.467), (11, 0.25)]:
+    for k, quoted in [(2, 0.84), (3, 0.715), (6, 0.467), (11, 0.25)]:
         ball = phi.best_ellipsoid([10_000] * k, tilde=True)
         draws = rng.dirichlet([10_000] * k, 200_000)
         inside = (((draws - ball.centre) ** 2 / ball.centre).sum(axis=1) <= ball.radius**2).mean()
         assert [held[k], inside] == pytest.approx([quoted] * 2, abs=5e-3)
+
+
+def test_the_posterior_average_of_the_drawn_overlaps_is_the_exact_overlap(names):
+    coins, curve = names["coins"], names["with_each"][300]
+    average = np.trapezoid(curve * stats.beta.pdf(coins, 7.5, 3.5), coins)
+    assert average == pytest.approx(names["overlap"](0.5, 0.8, 300), rel=1e-4)
+    assert set(names["plateau"].frame(m=10_000).numbers.values()) == {"0.279"}
+    outside = names["plateau"].frame(m=10_000, theta=0.9)
+    assert outside.numbers["overlap with this coin"] == "0.000"
+
+
+def test_no_other_choice_of_the_eight_pieces_beats_the_best_two(names):
+    def density(u):
+        return np.sin(u / 2) ** 14 * np.cos(u / 2) ** 6
+
+    pieces = np.array(
+        [integrate.quad(density, u, u + np.pi / 8)[0] for u in np.arange(8) * np.pi / 8]
+    )
+    choices = np.array(list(product([0, 1], repeat=8)))[1:]
+    scores = choices @ pieces / pieces.sum() / np.sqrt(choices.mean(axis=1))
+    assert len(choices) == 255
+    assert set(np.flatnonzero(choices[scores.argmax()])) == set(names["ranking"][:2])
+    assert scores.max() == pytest.approx(names["after"][1] / np.sqrt(names["before"][1]))
+
+
+@pytest.mark.parametrize(("heads", "tails"), [(0, 1), (1, 1), (0, 10), (7, 3), (1, 99), (60, 40)])
+def test_the_half_rule_has_one_solution_for_a_coin(heads, tails):
+    u = (np.arange(200_000) + 0.5) * np.pi / 200_000
+    heights = np.sort(np.sin(u / 2) ** (2 * heads) * np.cos(u / 2) ** (2 * tails))[::-1]
+    heights = heights[heights > 1e-6 * heights[0]]
+    average_over_rim = (np.cumsum(heights) / np.arange(1, len(heights) + 1) / heights)[::200]
+    assert (np.diff(average_over_rim) > 0).all()
+    assert average_over_rim[0] < 2 < average_over_rim[-1]
+
+
+def test_the_half_rule_has_several_solutions_for_a_rounded_tower_on_a_terrace():
+    share = (np.arange(10_000) + 0.5) / 10_000
+    heights = 8 * np.exp(-((share / 0.01) ** 4)) + 2 * np.exp(-((share / 0.5) ** 4))
+    scores = np.cumsum(heights) / np.sqrt(share)
+    first, second = scores[1:-1][(scores[1:-1] > scores[:-2]) & (scores[1:-1] > scores[2:])]
+    assert second > first
+
+
+def test_the_gap_gives_the_fall_of_the_log_likelihood():
+    shares, step = np.array([0.6, 0.3, 0.1]), np.array([-0.06, 0, 0.06]) / 100
+    counts = [600_000, 300_000, 100_000]
+    peak, away = (stats.multinomial.logpmf(counts, 10**6, die) for die in (shares, shares + step))
+    assert np.sqrt(2 * (peak - away)) == pytest.approx(2.05, abs=5e-3)
+
+
+def test_the_intervals_quoted_in_the_solutions(names):
+    best = phi.best_level_set([700, 300], prior=Dirichlet([0.5, 0.5]), tilde=True)
+    assert (best.lo, best.hi) == pytest.approx((0.680, 0.720), abs=1e-3)
+    uppers = np.arange(1, 1000) / 1000
+    scores = stats.beta.cdf(uppers, 0.5, 10.5) / np.sqrt(stats.beta.cdf(uppers, 0.5, 0.5))
+    assert uppers[scores.argmax()] == 0.093
+
+
+def test_the_plain_loss_is_near_95_per_cent_for_a_coin_only():
+    rho = np.linspace(0.5, 6, 5501)
+    for dimension, quoted in [(1, 0.95), (10, 0.80)]:
+        # The root of the likelihood is a Gaussian of twice the variance.
+        scores = stats.chi2.cdf(rho**2 / 2, dimension) / rho ** (dimension / 2)
+        assert round(stats.chi2.cdf(rho[scores.argmax()] ** 2, dimension), 2) == quoted

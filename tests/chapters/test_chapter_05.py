@@ -1,11 +1,12 @@
 import itertools
 import re
+import string
 from collections import Counter
 
 import mpmath
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import integrate, stats
 
 from bayesinv import Dirichlet, bayes_risk, data
 
@@ -26,10 +27,11 @@ def estimate(alpha, delta):
 
 def test_the_urn_and_the_corollary_give_the_dirichlet_multinomial(names):
     want = stats.dirichlet_multinomial.pmf([2, 1, 0], [2, 2, 2], 3)
-    assert [float(names["by_urn"]), names["by_formula"]] == pytest.approx([want, want])
+    routes = [float(names[route]) for route in ("by_urn", "by_formula", "by_package")]
+    assert routes == pytest.approx([want] * 3)
 
 
-@pytest.mark.parametrize("delta", [0, 0.05, 0.5, 1])
+@pytest.mark.parametrize("delta", [0, 0.1, 0.5, 1])
 def test_the_weights_are_the_delta_averages_of_the_marginals(names, delta):
     alpha = names["die"].alpha
     marginals = [stats.beta(x, alpha.sum() - x) for x in alpha]
@@ -39,8 +41,53 @@ def test_the_weights_are_the_delta_averages_of_the_marginals(names, delta):
         want = np.exp([m.expect(np.log) for m in marginals])
     got = names["weight"](alpha, delta)
     assert got / got.sum() == pytest.approx(want / want.sum())
-    shown = names["path_of_estimates"].frame(delta=delta).numbers
-    assert list(shown.values()) == [f"{q:.3f}" for q in want / want.sum()]
+    shown = names["the_fee"].frame(delta=delta).numbers
+    assert list(shown.values()) == [f"{q:.3g}" for q in want / want.sum()]
+
+
+def test_the_mean_on_the_triangle_is_that_of_an_integral(names):
+    def integral(f):
+        return integrate.dblquad(lambda y, x: f(x, y) * x**2 * y, 0, 1, 0, lambda x: 1 - x)[0]
+
+    total = integral(lambda x, y: 1)
+    means = [integral(f) / total for f in (lambda x, y: x, lambda x, y: y, lambda x, y: 1 - x - y)]
+    assert list(names["add_the_counts"].frame().numbers.values()) == [f"{q:.3f}" for q in means]
+    assert total / 0.5 == pytest.approx(1 / 30)
+
+
+def test_the_fee_is_under_half_a_count_and_ruins_an_unseen_face_under_a_weak_prior():
+    for alpha in (0.01, 0.1, 0.5, 1, 2, 3, 10, 1000):
+        fees = [float(alpha - weight(alpha, delta)) for delta in (0.75, 0.5, 0.25, 0)]
+        assert fees == sorted(fees) and fees[0] > 0 and fees[-1] < 0.5
+    assert f"{float(weight(0.1, 0)):.5f}" == "0.00003"
+    assert [f"{estimate([3, 2, 1], d)[2]:.3f}" for d in (1, 0.5, 0)] == ["0.167", "0.148", "0.122"]
+    assert estimate([2.1, 1.1, 0.1], 0)[2] < 2e-5
+
+
+def test_the_chance_of_the_missing_letters(names):
+    seen = np.array(["beautifulisbetterthanugly".count(x) for x in string.ascii_lowercase])
+    assert (names["first_line"] == seen).all()
+    assert "".join(names["alphabet"][seen == 0]) == "cdjkmopqvwxz"
+    later = re.findall("[a-z]", " ".join(names["zen"][1:]).lower())
+    assert f"{np.mean([x in 'cdjkmopqvwxz' for x in later]):.3f}" == "0.203"
+    assert estimate(1 + seen, 1)[seen == 0].sum() == pytest.approx(12 / 51)
+    high, low = (estimate(0.1 + seen, delta)[seen == 0].sum() for delta in (1, 0))
+    assert 2000 < high / low < 3000
+
+
+def test_the_chances_of_several_rolls():
+    assert stats.dirichlet_multinomial.pmf([2, 1, 0], [1, 1, 1], 3) == pytest.approx(1 / 10)
+    assert [stats.beta(1, 1).moment(m) for m in (2, 10)] == pytest.approx([1 / 3, 1 / 11])
+
+
+def test_the_answers_to_the_exercises():
+    assert stats.dirichlet.mean([1.5, 0.5, 1.5, 0.5, 0.5, 3.5])[5] == pytest.approx(0.4375)
+    assert f"{estimate([3, 1, 1], 0)[0]:.3f}" == "0.691"
+    assert stats.beta.mean(12, 39) == pytest.approx(0.235, abs=5e-4)
+    assert stats.dirichlet_multinomial.pmf([1, 1, 0], [2, 2, 2], 2) == pytest.approx(4 / 21)
+    assert estimate([3, 2, 1], 0).round(3).tolist() == [0.547, 0.331, 0.122]
+    assert stats.dirichlet.mean(np.add([11, 6, 0], 1)) == pytest.approx([0.6, 0.35, 0.05])
+    assert 6 * stats.beta(1, 5).moment(2) == pytest.approx(2 / 7)
 
 
 def test_the_rule_of_thumb_holds_above_one_and_fails_below(names):
@@ -48,7 +95,7 @@ def test_the_rule_of_thumb_holds_above_one_and_fails_below(names):
     for delta in (0, 0.25, 0.5, 0.75):
         excess = names["weight"](alpha, delta) - (alpha - (1 - delta) / 2)
         assert (excess > 0).all() and (excess < 1 / (16 * alpha)).all()
-    frame = names["dial_against_prior"]._frame
+    frame = names["dial_against_prior"].frame
     assert list(frame().numbers.values()) == [f"{estimate([1.5, 4.5], 0)[0]:.3f}", "0.200"]
     exact, thumb = map(float, frame(a=0.3).numbers.values())
     assert thumb < 0 < exact
@@ -70,7 +117,8 @@ def test_the_errors_quoted_for_the_unread_lines(names, a, delta, quoted):
 
 
 def test_the_best_prior_for_the_first_line_is_a_little_below_one(names):
-    errors = names["held_out_error"](1, names["priors"], 1)
+    alpha = names["priors"][:, None] + names["first_line"]
+    errors = stats.entropy(names["rest"], alpha, axis=-1)
     assert 0.5 < names["priors"][errors.argmin()] < 1
 
 
@@ -94,6 +142,16 @@ def test_the_learning_curves_match_the_sum_over_all_counts(names, k, a, n):
     assert names["curves"][where] == pytest.approx(want)
 
 
+def test_thirty_rolls_halve_the_error_for_26_faces(names):
+    rng = np.random.default_rng(0)
+    dice = rng.dirichlet(np.ones(26), 20_000)
+    shown = names["learning"].frame().numbers
+    for n, caption, quoted in [(1, "after 1 roll", "0.39"), (30, "after 30", "0.20")]:
+        simulated = stats.entropy(dice, 1 + rng.multinomial(n, dice), axis=-1).mean()
+        assert float(shown[caption]) == pytest.approx(simulated, abs=0.003)
+        assert f"{names['learning_curve'](26, 1, n):.2f}" == quoted
+
+
 @pytest.mark.parametrize("delta", [0, 0.5, 1])
 def test_n_times_the_risk_approaches_one_for_three_faces(names, delta):
     gaps = [1 - names["scaled_risk"](n, delta) for n in (100, 200)]
@@ -102,7 +160,7 @@ def test_n_times_the_risk_approaches_one_for_three_faces(names, delta):
 
 def test_merging_faces_changes_every_estimate_but_the_mean(names):
     for delta in (0, 0.5, 1):
-        whole, merged = estimate([2.5, 1.5, 0.5], delta)[0], estimate([2.5, 2], delta)[0]
+        whole, merged = estimate([3, 2, 1], delta)[0], estimate([3, 3], delta)[0]
         assert names["merged"].estimate(delta)[0] == pytest.approx(merged)
         assert np.isclose(whole, merged) == (delta == 1)
 

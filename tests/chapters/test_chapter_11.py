@@ -5,7 +5,9 @@ from itertools import pairwise, product
 import mpmath
 import numpy as np
 import pytest
-from scipy import optimize, special, stats
+from scipy import integrate, special, stats
+
+from bayesinv import phi
 
 GEYSER, PATTERNLESS = (0, 104, 105, 89), (5, 5, 5, 5)
 
@@ -16,7 +18,7 @@ def names(run_chapter):
 
 
 def step_by_step(future, past, pooled=False):
-    """The exact chance of a future after a 0, by Laplace's rule, with no Beta function."""
+    """The exact chance of a future after a 0 (short), by Laplace's rule, with no Beta function."""
     seen, chance = [list(past[:2]), list(past[2:])], Fraction(1)
     for before, after in pairwise((0, *future)):
         coin = seen[0 if pooled else before]
@@ -30,40 +32,155 @@ def fitted(future, past):
     return np.prod([(coins[i][j] + 1) / (sum(coins[i]) + 2) for i, j in pairwise((0, *future))])
 
 
+def by_sequences(past, m):
+    """The losses of fair, independent, Markov and the fitted chain, summed future by future."""
+    messages = [
+        lambda x: 0.5**m,
+        lambda x: step_by_step(x, (0, 0, 0, 0), pooled=True),
+        lambda x: step_by_step(x, (0, 0, 0, 0)),
+        lambda x: fitted(x, past),
+    ]
+    bayes = {x: step_by_step(x, past) for x in product((0, 1), repeat=m)}
+    return [sum((p(x) ** 0.5 - q**0.5) ** 2 for x, q in bayes.items()) for p in messages]
+
+
+def by_classes(names, past, m):
+    messages = [*names["messages"].values(), names["fitted"](*past)]
+    return [phi.loss(h, past, m, prior=names["TwoCoins"]()) for h in messages]
+
+
+def from_interval(lo, hi, m):
+    thetas = lo + (hi - lo) * (np.arange(2000)[:, None] + 0.5) / 2000
+    return stats.binom.pmf(np.arange(m + 1), m, thetas).mean(axis=0)
+
+
+def interval_loss(lo, hi, heads, tails, m):
+    bayes = stats.betabinom.pmf(np.arange(m + 1), m, heads + 1, tails + 1)
+    return 2 - 2 * np.sqrt(from_interval(lo, hi, m) * bayes).sum()
+
+
+def test_the_nested_sets_after_two_heads_and_three():
+    assert interval_loss(0.5, 1, 2, 0, 1) == pytest.approx(0, abs=1e-12)
+    assert interval_loss(0.6, 1, 3, 0, 1) == pytest.approx(0, abs=1e-12)
+    assert interval_loss(0, 1, 2, 0, 1).round(3) == 0.068
+    assert [stats.beta.sf(0.5, 3, 1), stats.beta.sf(0.6, 4, 1)] == pytest.approx([0.875, 0.8704])
+
+
+@pytest.mark.parametrize(("m", "winner"), [(10, 0), (100, 1)])
+def test_too_narrow_and_too_wide(names, m, winner):
+    losses = [interval_loss(lo, 1 - lo, 10, 10, m) for lo in (0.4, 0.25, 0)]
+    shown = names["narrow_or_wide"].frame(m=m).numbers
+    assert list(shown.values()) == [f"{loss:.2g}" for loss in losses]
+    assert np.argmin(losses) == winner
+
+
+def test_the_tails_that_the_narrow_set_misses():
+    assert (2 * stats.betabinom.cdf(29, 100, 11, 11)).round(2) == 0.07
+    assert 2 * from_interval(0.4, 0.6, 100)[:30].sum() < 0.003
+
+
+@pytest.mark.parametrize(
+    ("m", "heads", "pick"),
+    [
+        (10, 10, "[0.4, 0.6]"),
+        (100, 10, "[0.25, 0.75]"),
+        (10, 11, "[0.25, 0.75]"),
+        (10, 12, "[0.5, 0.8]"),
+        (10, 19, "[0.5, 0.8]"),
+        (10, 20, "[0, 1]"),
+    ],
+)
+def test_the_choice_among_nested_sets(names, m, heads, pick):
+    sets = zip(names["menu"], names["ends"], strict=True)
+    losses = {name: interval_loss(*ends, heads, 20 - heads, m) for name, ends in sets}
+    numbers = names["nested_sets"].frame(m=m, heads=heads).numbers
+    assert numbers["PHI picks"] == min(losses, key=losses.get) == pick
+    assert numbers["its loss"] == f"{losses[pick]:.2g}" and numbers["MAP picks"] == "[0, 1]"
+
+
+def test_the_best_of_a_finer_nest():
+    reaches = np.arange(1, 11) / 20
+    assert min(reaches, key=lambda r: interval_loss(0.5 - r, 0.5 + r, 10, 10, 1000)) == 0.2
+    assert round(0.2 / stats.beta.std(11, 11)) == 2
+
+
+def test_the_limits_of_the_overlap(names):
+    for (_, near, far, limit, ceiling), lo in zip(names["limits"], (0.4, 0.25, 0), strict=True):
+        root = integrate.quad(lambda theta: stats.beta.pdf(theta, 11, 11) ** 0.5, lo, 1 - lo)[0]
+        assert limit == pytest.approx(root / np.sqrt(1 - 2 * lo), abs=1e-4)
+        assert near > far > limit and limit < ceiling
+
+
+@pytest.mark.parametrize(
+    ("future", "past", "want"),
+    [("LS", GEYSER, 0.5357), ("LSL", GEYSER, 0.5307), ("LSLSLS", (0, 0, 0, 0), 0.0625)],
+)
+def test_laplaces_rule_averages_over_the_posterior(names, future, past, want):
+    steps = Counter(map("".join, pairwise("S" + future)))
+    counts = np.reshape([steps[kind] for kind in names["geyser"]], (2, 2))
+    average = np.prod(
+        [
+            stats.beta(longs + 1, shorts + 1).expect(lambda t, c=c: (1 - t) ** c[0] * t ** c[1])
+            for c, (shorts, longs) in zip(counts, np.reshape(past, (2, 2)), strict=True)
+        ]
+    )
+    seen = dict(zip(names["geyser"], past, strict=True))
+    assert names["chance"](future, seen) == pytest.approx(average)
+    assert average.round(4) == want
+
+
+def test_the_bayes_factors_of_the_geyser():
+    markov = mpmath.beta(1, 105) * mpmath.beta(106, 90)
+    odds = [markov / mpmath.beta(106, 194), markov * 2**298]
+    assert round(mpmath.log10(odds[0])) == 24 and odds[1] > odds[0]
+
+
 @pytest.mark.parametrize("m", range(1, 13))
 def test_the_classes_hold_every_sequence_once(names, m):
     tallies = (Counter(pairwise((0, *x))) for x in product((0, 1), repeat=m))
     want = Counter(tuple(tally[step] for step in product((0, 1), repeat=2)) for tally in tallies)
-    counts, sizes = names["classes"](m)
-    assert len(sizes) == 1 + m * (m + 1) // 2
-    assert dict(zip(map(tuple, counts.T.tolist()), sizes, strict=True)) == pytest.approx(dict(want))
+    counts, log_sizes = names["classes"](m)
+    assert len(log_sizes) == 1 + m * (m + 1) // 2
+    sizes = dict(zip(map(tuple, counts.T.tolist()), np.exp(log_sizes), strict=True))
+    assert sizes == pytest.approx(dict(want))
+    assert all(names["class_size"](*c) == size for c, size in want.items() if c[1])
+
+
+def test_the_quoted_counts(names):
+    assert (len(names["classes"](100)[1]), len(str(2**100))) == (5051, 31)
+    assert (len(names["alike"]), names["class_size"](3, 3, 2, 4)) == (6, 150)
 
 
 @pytest.mark.parametrize("past", [GEYSER, PATTERNLESS, (7, 1, 2, 0)])
 @pytest.mark.parametrize("m", [1, 2, 3, 9])
 def test_the_chain_losses_agree_with_a_sum_over_all_sequences(names, past, m):
-    models = {
-        "fair": lambda x: 0.5**m,
-        "independent": lambda x: step_by_step(x, (0, 0, 0, 0), pooled=True),
-        "Markov": lambda x: step_by_step(x, (0, 0, 0, 0)),
-        "fitted chain": lambda x: fitted(x, past),
-    }
-    futures = list(product((0, 1), repeat=m))
-    want = {
-        name: sum((p(x) ** 0.5 - step_by_step(x, past) ** 0.5) ** 2 for x in futures)
-        for name, p in models.items()
-    }
-    assert names["chain_losses"](past, names["classes"](m)) == pytest.approx(want, rel=1e-8)
+    assert by_classes(names, past, m) == pytest.approx(by_sequences(past, m), rel=1e-8)
+
+
+def test_the_quoted_losses_of_the_geyser(names):
+    assert list(names["by_hand"].values()) == pytest.approx(by_sequences(GEYSER, 2)[:3])
+    *_, markov, chain = by_sequences(GEYSER, 10)
+    assert (round(markov, 2), round(chain, 4)) == (1.03, 0.0002)
+    overlap = 0
+    for x in product((0, 1), repeat=10):
+        ranger = np.prod([0.5 if last else new for last, new in pairwise((0, *x))])
+        overlap += (ranger * step_by_step(x, GEYSER)) ** 0.5
+    assert round(2 - 2 * overlap, 3) == 0.045
+
+
+def test_the_sticky_record():
+    winners = [np.argmin(by_sequences((8, 2, 2, 8), m)[:3]) for m in range(2, 10)]
+    assert winners == [1] * 7 + [2]
 
 
 def test_every_prediction_sums_to_one_at_the_longest_horizon(names):
-    counts, sizes = names["classes"](300)
-    for logs in names["log_chances"](counts, GEYSER).values():
-        assert sizes @ np.exp(logs) == pytest.approx(1, rel=1e-9)
+    for model in names["messages"].values():
+        for belief in (model, model.update(GEYSER)):
+            assert np.exp(belief.predict(300)).sum() == pytest.approx(1, rel=1e-9)
 
 
 def test_the_reference_figures_for_the_patternless_record(names):
-    losses = list(names["chain_losses"](PATTERNLESS, names["classes"](10)).values())
+    losses = by_classes(names, PATTERNLESS, 10)
     assert losses[:3] == pytest.approx([0.02982522, 0.20939431, 0.16966887], abs=5e-9)
 
 
@@ -72,15 +189,9 @@ def test_the_reference_figures_for_the_patternless_record(names):
 )
 def test_markov_wins_from_the_quoted_horizon(names, record, past, switch):
     for m in range(2, 130):
-        losses = list(names["chain_losses"](past, names["classes"](m)).values())
-        assert np.argmin(losses[:3]) == (2 if m >= switch else 0)
+        assert np.argmin(by_classes(names, past, m)[:3]) == (2 if m >= switch else 0)
     frames = [names["three_models"].frame(m=m, record=record) for m in (1, switch - 1, switch)]
     assert [frame.numbers["verdict"] for frame in frames] == ["a tie", "fair", "Markov"]
-
-
-def test_the_bayes_factor_of_the_geyser(names):
-    odds = mpmath.beta(1, 105) * mpmath.beta(106, 90) / mpmath.beta(106, 194)
-    assert names["log_odds"] == pytest.approx(float(mpmath.log10(odds)))
 
 
 def test_the_outline_holds_95_per_cent(names):
@@ -105,24 +216,23 @@ def test_the_contest(names):
     assert winners == ["PHI", "PHI", "p-value, 0.05"]
 
 
-@pytest.mark.parametrize(
-    ("m", "heads", "pick"),
-    [(10, 10, "[0.4, 0.6]"), (100, 10, "[0.25, 0.75]"), (10, 12, "[0.5, 0.8]")],
-)
-def test_the_choice_among_nested_sets(names, m, heads, pick):
+def test_the_four_switches(names):
+    assert list(names["switches"].values()) == [249, 1061, 63, 6346]
+
+
+@pytest.mark.parametrize("m", [10, 249, 5000, 100_000])
+def test_a_lump_on_fair_puts_off_the_switch(m):
     t = np.arange(m + 1)
-    bayes = stats.betabinom.pmf(t, m, heads + 1, 21 - heads)
-    losses = {}
-    for name, (lo, hi) in zip(names["menu"], names["ends"], strict=True):
-        p = stats.binom.pmf(t, m, lo + (hi - lo) * (np.arange(2000)[:, None] + 0.5) / 2000)
-        losses[name] = 2 - 2 * np.sqrt(p.mean(axis=0) * bayes).sum()
-    numbers = names["nested_sets"].frame(m=m, heads=heads).numbers
-    assert numbers["PHI picks"] == min(losses, key=losses.get) == pick
-    assert numbers["its loss"] == f"{losses[pick]:.2g}" and numbers["MAP picks"] == "[0, 1]"
+    fair, lump = stats.binom.pmf(t, m, 0.5), 0.13 * stats.binom.pmf(10, 20, 0.5)
+    bayes = lump * fair + 0.87 / 21 * stats.betabinom.pmf(t, m, 11, 11)
+    assert np.sqrt(fair * bayes).sum() > np.sqrt(bayes / (m + 1)).sum()
 
 
-@pytest.mark.parametrize(("first", "winner"), [(11, 0), (101, 1)])
-def test_the_drifting_coin(names, first, winner):
+@pytest.mark.parametrize(
+    ("past", "first", "winner"),
+    [("TTTHHHTHTT", 11, 0), ("TTTHHHTHTT", 101, 1), ("TTTTTTHHHH", 101, 2)],
+)
+def test_the_drifting_coin(names, past, first, winner):
     rates = np.linspace(-0.1, 0.1, 41)
 
     def chance(tosses, start):
@@ -132,46 +242,21 @@ def test_the_drifting_coin(names, first, winner):
     want = np.zeros(3)
     for future in product("HT", repeat=8):
         p = chance(future, first)
-        bayes = np.average(p, weights=chance("TTTHHHTHTT", 1))
+        bayes = np.average(p, weights=chance(past, 1))
         want += (np.sqrt([p[20], p[:20].mean(), p[21:].mean()]) - np.sqrt(bayes)) ** 2
-    assert names["drift_losses"](first) == pytest.approx(want)
+    assert names["drift_losses"](past, first) == pytest.approx(want)
     assert want.argmin() == winner
-
-
-def test_the_reference_figures_for_the_gaussian_mean(names):
-    assert names["normal_losses"](10, 0, 10) == pytest.approx([0.0507255097, 0.3147979158])
-    frames = [names["gaussian_mean"].frame(m=m, average=0) for m in (98, 99, 100)]
-    assert [f.numbers["verdict"] for f in frames] == ["no effect", "a tie", "the whole line"]
-
-
-def test_the_gaussian_loss_agrees_with_an_integral_over_two_measurements(names):
-    n, average, s = 4, 0.7, 2
-    theta = np.linspace(-12, 12, 2001)
-    weights = stats.norm.pdf(theta, 0, s) * stats.norm.pdf(average, theta, n**-0.5)
-    y = np.linspace(-16, 16, 161)
-    each = stats.norm.pdf(y[:, None], theta)
-    bayes = (each * weights / weights.sum()) @ each.T
-    line = (each * stats.norm.pdf(theta, 0, s) * (theta[1] - theta[0])) @ each.T
-    none = np.outer(stats.norm.pdf(y), stats.norm.pdf(y))
-    want = [2 - 2 * np.sqrt(p * bayes).sum() * (y[1] - y[0]) ** 2 for p in (none, line)]
-    assert names["normal_losses"](n, average, 2, s) == pytest.approx(want)
-
-
-@pytest.mark.parametrize("n", [100, 10_000])
-def test_the_threshold_solves_the_stated_inequality(names, n):
-    def lead(z2):
-        return (1 / (n + 1) + 1 / n + z2 * n / (n + 1) ** 2) * n**2 / (n + 1) - np.log(n + 1)
-
-    assert names["threshold"](n) == pytest.approx(optimize.brentq(lead, 0, 25))
 
 
 def test_a_thin_strip_in_log_odds_gives_the_other_verdict(names):
     theta = (np.arange(2000) + 0.5) / 2000
     width = special.expit(special.logit(theta) + 1e-4) - special.expit(special.logit(theta) - 1e-4)
-    counts, sizes = names["classes"](50)
+    counts, log_sizes = names["classes"](50)
     ones = (counts[1] + counts[3])[:, None]
     strip = theta**ones * (1 - theta) ** (50 - ones) @ width / width.sum()
-    bayes = np.exp(names["log_chances"](counts, PATTERNLESS)["full Bayes"])
-    uniform, log_odds = names["diagonal"].values()
-    assert log_odds == pytest.approx(2 - 2 * sizes @ np.sqrt(strip * bayes), rel=1e-5)
-    assert log_odds < names["rival"][1] < uniform
+    bayes = np.exp(names["TwoCoins"](PATTERNLESS).predict(50))
+    uniform, log_odds, markov = names["diagonal"]
+    assert log_odds == pytest.approx(
+        2 - 2 * np.exp(log_sizes / 2) @ np.sqrt(strip * bayes), rel=1e-5
+    )
+    assert log_odds < markov < uniform

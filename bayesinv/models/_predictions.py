@@ -32,10 +32,20 @@ class Prediction:
     atoms: Floats | None = None
     #: The shape of an array of classes that has several axes.
     table: tuple[int, ...] = ()
+    #: A quicker form of many `log_parts`: the largest, and each part's ratio to it.
+    scaled: Callable[[Floats], tuple[Floats, Floats]] | None = None
 
     def log(self, x: Floats) -> Floats:
         """The log chance, or log density, of each x."""
-        return log_sum(self.log_parts(x) + self.log_weights)
+        x = np.atleast_1d(np.asarray(x, dtype=float))
+        if not self.scaled:
+            return log_sum(self.log_parts(x) + self.log_weights)
+        top, shares = self.scaled(x)
+        sums = shares @ np.exp(self.log_weights)
+        logs: Floats = top + np.log(np.maximum(sums, 1e-100))
+        faint = sums < 1e-100
+        logs[faint] = log_sum(self.log_parts(x)[faint] + self.log_weights)
+        return logs
 
     def __str__(self) -> str:
         most = self.ends.max()
@@ -145,11 +155,19 @@ def from_scipy(frozen: Any, name: str, size: int = 1) -> Prediction:
         if plain and not np.any(loc):  # `logpmf` would take every Gamma function once a part
             inside = (ends[0] <= x) & (x <= ends[1]) & (x == np.floor(x))
             logs = np.where(inside, family._logpmf(x, *shapes), -np.inf)
+        elif type(family) is type(stats.norm):
+            logs = ((x - loc) / scale) ** 2 / -2 - np.log(np.sqrt(2 * np.pi) * np.asarray(scale))
         elif type(family) is type(stats.laplace):  # its own `logpdf` underflows
             logs = -abs(x - loc) / scale - np.log(2 * np.asarray(scale))
         else:
             logs = frozen.logpmf(x) if whole else frozen.logpdf(x)
         return np.where(logs < np.inf, logs, -np.inf)  # the sum to 1 is checked later
+
+    @lru_cache(maxsize=1)
+    @np.errstate(all="ignore")
+    def scaled(key: bytes) -> tuple[Floats, Floats]:
+        top = log_parts(key).max(axis=1)
+        return top, np.exp(np.fmax(log_parts(key) - top[:, None], -300.0))
 
     @lru_cache(maxsize=1)
     def quantiles(chances: tuple[float, ...]) -> list[Floats]:
@@ -172,4 +190,5 @@ def from_scipy(frozen: Any, name: str, size: int = 1) -> Prediction:
         lambda x: log_parts(np.asarray(x, dtype=float).tobytes()),
         quantiles,
         np.add.outer(family.xk, loc).ravel() if hasattr(family, "xk") else None,
+        scaled=(lambda x: scaled(x.tobytes())) if size > 1 else None,
     )

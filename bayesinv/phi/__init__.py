@@ -6,7 +6,7 @@ next m observations and what the whole posterior predicts.
 
 from bayesinv.hypotheses import Everything, Hypothesis, Interval, Intervals, Point, Points
 from bayesinv.phi import moments
-from bayesinv.phi.choice import Identification, identify, switch
+from bayesinv.phi.choice import Identification, identify, loss_table, switch
 from bayesinv.phi.classical import composite_map, composite_ml, description_length, imap
 from bayesinv.phi.definition import log_overlap, loss, predictive
 from bayesinv.phi.distances import DISTANCES, FDivergence
@@ -42,6 +42,7 @@ __all__ = [
     "large_m_overlap",
     "log_overlap",
     "loss",
+    "loss_table",
     "moments",
     "predictive",
     "switch",

@@ -5,13 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bayesinv._model import CountModel, Model
-from bayesinv._numerics import progress
+from bayesinv._numerics import checks, progress
+from bayesinv._numerics.checks import Floats
+from bayesinv.dirichlet import Dirichlet
 from bayesinv.hypotheses import Hypothesis
 from bayesinv.phi import _shortcuts
-from bayesinv.phi._setting import Setting, one_or_more
-from bayesinv.phi.definition import scores
+from bayesinv.phi._counts import table
+from bayesinv.phi._counts.horizon import is_coin
+from bayesinv.phi._setting import Problem, Setting, one_or_more
+from bayesinv.phi.definition import loss, scores
 from bayesinv.phi.distances import FDivergence
 
 
@@ -58,6 +63,37 @@ def identify(
     least = min(found)
     best = tuple(h for h, score in zip(candidates, found, strict=True) if not least.beats(score))
     return Identification(tuple(score.value for score in found), best, least.log_loss == np.inf)
+
+
+@progress.reported("use fewer samples or horizons")
+def loss_table(
+    hypotheses: Iterable[Hypothesis | Model],
+    samples: ArrayLike,
+    horizons: ArrayLike,
+    *,
+    prior: Dirichlet | None = None,
+) -> Floats:
+    """Hellinger losses for a map of the verdict, with shape (hypotheses, horizons, samples).
+
+    Each row of `samples` is the counts of a coin or die. For a coin this is far quicker than a
+    loop over `loss`, and agrees with it to about 10⁻¹⁰.
+
+    >>> from bayesinv import phi
+    >>> print(phi.loss_table([phi.Point(0.5)], [[5, 5], [7, 3]], [1, 10]).round(4))
+    [[[0.     0.0288]
+      [0.0395 0.2063]]]
+    """
+    samples = checks.counts(samples, "samples")
+    if samples.ndim != 2 or not len(samples) or np.ndim(horizons) != 1 or not np.size(horizons):
+        raise ValueError("samples must be a list of one or more counts, and horizons a list of m")
+    first, candidates = Problem(samples[0], "hellinger", prior, False), one_or_more(hypotheses)
+    claims, alpha = [first.claim(hypothesis) for hypothesis in candidates], first.prior.alpha
+    ms = _shortcuts.check_m(first, claims, horizons, "horizons")
+    within = alpha.sum() + samples.sum(axis=1).max() + ms.max() <= table.REACH
+    if within and alpha.all() and all(map(is_coin, claims)):
+        return table.hellinger(claims, alpha, samples, ms)
+    rows = progress.steps(samples, "sample", len(samples))
+    return np.stack([[loss(h, row, ms, prior=prior) for h in claims] for row in rows], axis=-1)
 
 
 @progress.reported("give a lower up_to")

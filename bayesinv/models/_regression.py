@@ -1,7 +1,7 @@
 """Linear regression with Gaussian noise and Gaussian priors."""
 
 import copy
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +13,8 @@ from bayesinv._numerics.checks import Floats
 from bayesinv.hypotheses import Everything, Hypothesis, Point
 
 
-class Gaussian(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Gaussian:
     """The average of m repeats: Gaussian, with covariance ``root rootᵀ + noise² / m``."""
 
     mean: Floats

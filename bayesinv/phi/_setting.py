@@ -34,7 +34,12 @@ class Setting:
                 "prior must be a Dirichlet, such as Dirichlet([1, 1]), or an instance of another "
                 f"subclass of models.Model, not {prior!r:.60}"
             )
+        before = _state(prior)
         self.prior, self.posterior = prior, prior.update(counts)
+        if self.posterior is prior and _state(prior) != before:
+            raise ValueError(
+                f"{type(prior).__name__}.update changed the prior itself: return a new model"
+            )
         if not isinstance(self.posterior, Model):
             raise ValueError(
                 f"{type(prior).__name__}.update must return a new model, not {self.posterior!r:.60}"
@@ -72,6 +77,10 @@ class Problem(Setting):
         for hypothesis in (given := one_or_more(hypotheses)):
             a_set(hypothesis)._check_outcomes(self.outcomes)
         return given
+
+
+def _state(model: Model) -> list[Any]:
+    return [x.tobytes() if isinstance(x, np.ndarray) else x for x in vars(model).values()]
 
 
 def dirichlet_prior(prior: Dirichlet | None, outcomes: int) -> Dirichlet:

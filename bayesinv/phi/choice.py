@@ -81,7 +81,7 @@ def loss_table(
     >>> from bayesinv import phi
     >>> print(phi.loss_table([phi.Point(0.5)], [[5, 5], [7, 3]], [1, 10]).round(4))
     [[[0.     0.0288]
-      [0.0395 0.2063]]]
+      [0.041  0.2451]]]
     """
     samples = checks.counts(samples, "samples")
     if samples.ndim != 2 or not len(samples) or np.ndim(horizons) != 1 or not np.size(horizons):

@@ -89,6 +89,10 @@ class Faces:
         chances = special.softmax(_summed_from_peak(np.minimum(rises, 1e4))[0], axis=1)
         # The chance that a face is drawn more than t times; all the faces together always are.
         reached = np.vstack([np.cumsum(chances[:, :0:-1], axis=1)[:, ::-1], -np.ones(self.m)])
+        # Each row sums to a known mean. Rounding in it would be magnified m times.
+        reached *= (
+            self.m * alpha / size / np.maximum(abs(reached.sum(axis=1, keepdims=True)), 1e-300)
+        )
         if self.tilde:  # E θ ln θ / E θ
             theirs = np.log((alpha + 1) / (size + 1)) + gamma_shift(alpha + 1, 0.0)
             theirs = theirs - theirs[-1]

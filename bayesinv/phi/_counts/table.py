@@ -30,16 +30,19 @@ def hellinger(claims: Sequence[Model], prior: Floats, samples: Floats, horizons:
         rises -= special.gammaln(weights.sum() + m) + special.betaln(*weights)
         return np.asarray(ways + rises / 2)
 
+    mirrored = (prior[0] + heads == prior[1] + tails).all()
     overlaps = np.empty((len(claims), len(horizons), len(samples)))
     for j, m in progress.steps(enumerate(horizons.astype(int)), "horizon", len(horizons)):
         ways = factorial[m] - factorial[: m + 1] - factorial[m::-1]
         roots = np.exp([log_root(claim, steps[: m + 1], m, ways) for claim in claims])
-        scale = both[n] - up[heads] - down[tails] - both[n + m]
         ups, downs = sliding_window_view(up, m + 1), sliding_window_view(down, m + 1)[:, ::-1]
+        if mirrored:  # every posterior is symmetric, so half of the counts will do
+            roots = (roots + roots[:, ::-1] * (2 * steps[: m + 1] != m))[:, : m // 2 + 1]
+        scale, width = both[n] - up[heads] - down[tails] - both[n + m], roots.shape[1]
         for start in range(0, len(samples), size := 1 + 2**16 // m):
             rows = slice(start, start + size)
-            logs = ups[heads[rows]]
-            for term in (downs[tails[rows]], ways, scale[rows, None]):
+            logs = ups[heads[rows], :width]
+            for term in (downs[tails[rows], :width], ways[:width], scale[rows, None]):
                 logs += term
             overlaps[:, j, rows] = roots @ np.exp(np.maximum(logs, -300, out=logs), out=logs).T
     return np.maximum(2 - 2 * overlaps, 0.0)

@@ -6,7 +6,7 @@ summed beside the terms, and must come to 1: that shows that no peak was missed.
 
 import warnings
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -50,7 +50,7 @@ def sum_over_futures(
             )
     log_loss, log_overlap, log_guess = totals[2:]
     if not overlap and log_guess > max(log_loss - 13, -700):
-        if summand.underflows and log_loss < 700:
+        if summand.underflows() and log_loss < 700:
             raise ValueError(
                 "this distance needs a chance so small that the distribution's logpdf or logpmf "
                 "rounds it to 0: give it one that does not, or use the Hellinger distance"
@@ -66,9 +66,16 @@ class _Summand:
         self, terms: Terms, overlap: Terms | None, p: Prediction, q: Prediction, apart: bool
     ) -> None:
         self.terms, self.overlap, self.p, self.q, self.apart = terms, overlap, p, q, apart
-        self.whole, self.underflows = p.kind != DENSITY, False
+        self.whole = p.kind != DENSITY
+        self.faintest: list[Any] = [0.0, 0.0]  # the least finite ln p, and ln q for each part
+        self.vanishes: list[Any] = [False, False]
         self.weights = q.log_weights if apart else np.zeros(1)
         self.lo, self.hi = min(p.ends.min(), q.ends.min()), max(p.ends.max(), q.ends.max())
+
+    def underflows(self) -> bool:
+        """Whether a chance fell to the least that a float can hold, and then to 0."""
+        pairs = zip(self.vanishes, self.faintest, strict=True)
+        return any(np.any(gone & (abs(least + 700) < 60)) for gone, least in pairs)
 
     def _logs(self, x: Floats) -> tuple[Floats, Floats]:
         return self.p.log(x)[:, None], self.q.log_parts(x) if self.apart else self.q.log(x)[:, None]
@@ -80,7 +87,9 @@ class _Summand:
                 # Within its support, −inf is a true zero or an underflow. Later we learn which.
                 lo, hi = side.ends if i and self.apart else (side.ends.min(), side.ends.max())
                 lost = (logs[i] == -np.inf) & (lo <= x[:, None]) & (x[:, None] <= hi)
-                self.underflows |= bool(lost.any() and (abs(logs[i] + 700) < 50).any())
+                least = np.where(logs[i] > -np.inf, logs[i], 0.0).min(axis=0)
+                self.faintest[i] = np.minimum(self.faintest[i], least)
+                self.vanishes[i] |= lost.any(axis=0)
                 logs[i] = np.where(lost, np.minimum(logs[1 - i] - 1, _UNDERFLOW), logs[i])
                 if lost.any():
                     guess |= lost & (self.terms(lp, lq) == np.inf)
@@ -201,7 +210,8 @@ def _peaks(side: Prediction, thorough: bool) -> Floats:
     x = np.r_[steps, -steps, lo + steps, hi - steps, np.linspace(lo, hi, size)]
     snap = np.round if side.kind == COUNT else np.asarray
     x = np.unique(snap(x[np.isfinite(x) & (lo <= x) & (x <= hi)]))
-    logs = np.r_[-np.inf, side.log(x), -np.inf]
+    blocks = progress.steps(np.array_split(x, 1 + len(x) // 4096), "scan")
+    logs = np.r_[-np.inf, *map(side.log, blocks), -np.inf]
     tops = np.flatnonzero((logs[1:-1] > logs[:-2]) & (logs[1:-1] >= logs[2:]))
     marks = [x[np.argmax(logs[1:-1])]]
     for top in tops[np.argsort(-logs[tops + 1])][: 200 if thorough else 8]:

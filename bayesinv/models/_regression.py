@@ -45,6 +45,9 @@ class Regression(Model):
             raise ValueError(f"noise must be one standard deviation above 0, not {noise!r:.60}")
         self.noise, self.mean, sd = float(spread), self._each(mean, "mean"), self._each(sd, "sd")
         checks.require(sd >= 0, sd, "sd must not be negative")
+        size = max(abs(x).max() for x in (self.design, self.mean, sd, spread))
+        if max(size, 1 / self.noise) > 1e30:
+            raise ValueError("design, mean, sd, noise and 1/noise must be below 1e30: rescale them")
         self._root = np.diag(sd)  # the covariance is kept as a root, which halves its range
 
     def __repr__(self) -> str:

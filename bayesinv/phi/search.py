@@ -218,14 +218,15 @@ def _die(search: _Search) -> list[Point]:
     else:  # following the slope takes far fewer steps than Nelder and Mead's method
         unit, found = 0.5 / np.sqrt(problem.alpha.sum() + 1), []  # the posterior's width in x
         for start in sorted(starts, key=objective)[:3]:
-            scale = np.exp(np.clip(objective(start), -600, 600))
+            scale = max(objective(start), -25)
             end = optimize.minimize(
-                lambda z, x, scale: np.exp(min(objective(x + unit * z), 600)) / scale,
+                lambda z, x, scale: np.exp(min(objective(x + unit * z) - scale, 50)),
                 0 * start,
                 (start, scale),
                 method="SLSQP",
                 jac="3-point",
-                options={"ftol": 1e-14, "finite_diff_rel_step": None},
+                bounds=np.c_[-2 - start, 2 - start] / unit,
+                options={"ftol": 1e-14},
             )
             found += [make(start), make(start + unit * end.x)]
     return sorted(found, key=lambda point: np.round(point.theta, 5).tolist())

@@ -62,6 +62,11 @@ def test_a_grid_remembers_a_weight_too_small_for_a_float():
     assert there_and_back.weights[1] == pytest.approx(1)
 
 
+def test_a_grid_that_reaches_the_edge_has_an_infinite_kl_tilde():
+    grid = models.Grid(np.linspace(0, 1, 11), FAMILIES["binomial"])
+    assert phi.loss(VAGUE, [], 5000, prior=grid, distance="kl", tilde=True) == np.inf
+
+
 def test_equal_predictions_tie():
     grid = models.Grid([0.1, 0.3, 0.7, 0.9], FAMILIES["binomial"])
     assert phi.identify([FAIR, VAGUE], [1, 1, 0], 1, prior=grid).best == (FAIR, VAGUE)

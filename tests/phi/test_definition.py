@@ -119,6 +119,11 @@ def test_a_dies_winner_is_known_when_both_losses_are_2():
     assert phi.log_overlap(VAGUE, counts, 10**4) > phi.log_overlap(pair[0], counts, 10**4)
 
 
+def test_a_dies_best_point_after_billions_of_rolls_is_its_mean():
+    counts = np.array([10**9, 2 * 10**9, 10**9, 5, 5, 5])
+    assert phi.best_point(counts, 30).theta == pytest.approx(counts / counts.sum(), abs=1e-7)
+
+
 def test_no_neighbour_beats_a_dies_best_point():
     best = phi.best_point(ROLLS, 20)
     for step in 1e-5 * np.vstack([np.eye(6) - 1 / 6, 1 / 6 - np.eye(6)]):

@@ -3,7 +3,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUN := PATH="$(CURDIR)/$(BIN):$$PATH"
 
-.PHONY: lab test lint notebooks book test-browser bench animation
+# A .venv holds its own path, so one that was made in another place is made anew.
+PLACE := .venv/.place
+MOVED := $(shell test "`cat $(PLACE) 2>/dev/null`" = "`pwd -P`" || echo moved)
+
+.PHONY: moved lab test test-widgets7 lint notebooks book test-browser bench animation
 .PRECIOUS: .venv/.with-%
 
 lab: .venv/.with-course ## open the course; pass Jupyter's options as ARGS="--port 9999"
@@ -11,6 +15,9 @@ lab: .venv/.with-course ## open the course; pass Jupyter's options as ARGS="--po
 
 test: .venv/.with-test
 	$(RUN) OPENBLAS_NUM_THREADS=1 pytest -q --nbval -n 2 --dist loadscope
+
+test-widgets7: .venv/.with-test .venv/.with-widgets7 ## the oldest ipywidgets, which Colab lists
+	$(RUN) PYTHONPATH=.venv/widgets7 pytest -q --nbval tests/teaching notebooks/13-*
 
 lint: .venv/.with-lint
 	$(BIN)/ruff check .
@@ -32,10 +39,16 @@ bench: .venv/.with-browser ## needs Chromium
 animation: .venv/.with-course ## the README's moving picture
 	$(RUN) python -m tools.animation
 
-.venv/.with-course: pyproject.toml
+.venv/.with-course: pyproject.toml $(MOVED)
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("bayesinv needs Python 3.11 or newer: try make PYTHON=python3.12")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip --version 2>/dev/null | grep -qF "`pwd -P`/.venv/" || $(PYTHON) -m venv --clear .venv
 	$(BIN)/python -m pip install --disable-pip-version-check -e .
+	pwd -P > $(PLACE)
+	touch $@
+
+.venv/.with-widgets7: .venv/.with-course
+	$(BIN)/python -m pip install --disable-pip-version-check --quiet --no-deps --upgrade \
+		--target .venv/widgets7 ipywidgets==7.7.1 ipython_genutils
 	touch $@
 
 .venv/.with-%: .venv/.with-course

@@ -12,7 +12,7 @@ from tools import browser
 from tools.chapters import CHAPTERS, ROOT
 
 BASELINE = """
-from bayesinv.teaching._explorer import Explorer
+from bayesinv.teaching import Explorer
 from benchmarks import baseline
 live = [x for x in globals().values() if isinstance(x, Explorer) and x._controls]
 _ = baseline.interact(live[0])
@@ -53,7 +53,7 @@ def report() -> None:
             notebook = nbformat.read(chapter, as_version=4)
             notebook.cells.append(nbformat.v4.new_code_cell(BASELINE))
             nbformat.write(notebook, home / chapter.name)
-        with browser.serve(["lab", *browser.LAB], home, {"PYTHONPATH": str(ROOT)}) as address:
+        with browser.serve(["lab"], home, {"PYTHONPATH": str(ROOT)}) as address:
             for chapter in CHAPTERS:
                 page, _ = browser.offline_page(chromium, 1400, 900)
                 browser.open_in_lab(page, address, chapter.name)

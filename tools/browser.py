@@ -3,8 +3,8 @@
 import contextlib
 import os
 import re
+import shlex
 import shutil
-import socket
 import subprocess
 import sys
 import time
@@ -12,11 +12,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-LAB = ["--expose-app-in-browser", "--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
 
 
 @contextlib.contextmanager
@@ -37,56 +37,62 @@ def offline_page(browser: Browser, width: int = 1280, height: int = 720) -> tupl
         route.abort()
 
     page.route(re.compile(r"^https?://(?!(127\.0\.0\.1|localhost)[:/])"), refuse)
-    page.set_default_timeout(90_000)
+    page.set_default_timeout(60_000)
     return page, refused
 
 
 @contextlib.contextmanager
 def serve(arguments: list[str], home: Path, env: Mapping[str, str] = {}) -> Iterator[str]:
-    """Run ``bayesinv ARGUMENTS`` with settings of its own, and yield the address it prints."""
-    settings = home / "settings" / "@jupyterlab"
-    for name, text in {
-        "notebook-extension/tracker": '{"windowingMode": "none"}',  # keep every cell in the page
-        "apputils-extension/notification": '{"fetchNews": "false", "checkForUpdates": false}',
-    }.items():
-        (settings / name).parent.mkdir(parents=True, exist_ok=True)
-        (settings / f"{name}.jupyterlab-settings").write_text(text)
+    """Type ``bayesinv ARGUMENTS`` at a terminal, and yield the address that it opens."""
+    settings = home / ".settings" / "@jupyterlab" / "apputils-extension"
+    settings.mkdir(parents=True, exist_ok=True)
+    no_news = '{"fetchNews": "false", "checkForUpdates": false}'  # they come from another host
+    (settings / "notification.jupyterlab-settings").write_text(no_news)
     places = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTERLAB_WORKSPACES_DIR", "IPYTHONDIR"]
-    private = {name: str(home / name) for name in places}
-    private["JUPYTERLAB_SETTINGS_DIR"] = str(settings.parent)
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "bayesinv", *arguments, "--no-browser", "--port", str(port)]
-    log = home / f"server-{port}.log"
-    with log.open("w") as output:
+    private = {name: str(home / f".{name}") for name in places}
+    private["JUPYTERLAB_SETTINGS_DIR"] = str(settings.parents[1])
+    opened, log, browser = (home / f".{name}" for name in ("opened", "log", "browser"))
+    opened.write_text("")
+    browser.write_text(f'#!/bin/sh\necho "$1" > {shlex.quote(str(opened))}\n')
+    browser.chmod(0o755)
+    keyboard, terminal = os.openpty()
+    with log.open("w") as errors:
         server = subprocess.Popen(
-            command, cwd=home, env={**os.environ, **private, **env}, stdout=output, stderr=output
+            [sys.executable, "-m", "bayesinv", *arguments],
+            cwd=home,
+            env={**os.environ, **private, "BROWSER": str(browser), **env},
+            stdin=subprocess.DEVNULL,
+            stdout=terminal,
+            stderr=errors,
         )
     try:
         deadline = time.monotonic() + 120
-        while server.poll() is None and time.monotonic() < deadline:
+        while not (address := opened.read_text().strip()):
+            if server.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"the server did not start:\n{log.read_text()}")
             time.sleep(0.2)
-            if found := re.search(rf"http://localhost:{port}/\S*token=\w+", log.read_text()):
-                with contextlib.suppress(OSError), socket.create_connection(("localhost", port)):
-                    break
-        else:
-            raise RuntimeError(f"the server did not start:\n{log.read_text()}")
-        yield found[0]
+        if address.startswith("file:"):  # JupyterLab opens a page that passes the token on
+            page = Path(url2pathname(urlsplit(address).path)).read_text()
+            address = re.findall(r'href="(http.*?)"', page)[0]
+        yield address
     finally:
         server.terminate()
         server.wait(60)
+        os.close(keyboard)
+        os.close(terminal)
 
 
-def lab_command(page: Page, name: str) -> None:
-    page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
+def menu(page: Page, title: str, item: str) -> None:
+    page.get_by_role("menuitem", name=title, exact=True).click()
+    page.locator(".lm-Menu-item:not(.lm-mod-disabled)").get_by_text(item, exact=True).click()
 
 
 def wait_for_kernel(page: Page) -> None:
     page.wait_for_function(
-        """window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'
-        && document.querySelector('.jp-Notebook .jp-Cell')""",
-        polling=100,
+        """/\\| Idle/.test(document.querySelector('#jp-main-statusbar')?.textContent)
+        && document.querySelector('.jp-Notebook .jp-Cell')
+        && ![...document.querySelectorAll('.jp-InputPrompt')].some(p => p.textContent == '[*]:')""",
+        polling=200,
     )
 
 
@@ -98,9 +104,20 @@ def open_in_lab(page: Page, address: str, notebook: str) -> None:
 
 
 def run_all(page: Page) -> None:
-    lab_command(page, "notebook:run-all-cells")
+    menu(page, "Run", "Run All Cells")
+    page.wait_for_timeout(500)
     wait_for_kernel(page)
+    page.wait_for_timeout(1000)  # for the page to come back to the top
+
+
+def save(page: Page) -> None:
+    with page.expect_response(
+        lambda reply: reply.request.method == "PUT" and ".ipynb" in reply.url
+    ):
+        page.keyboard.press("Control+s")
 
 
 def stop_kernels(page: Page) -> None:
-    page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+    menu(page, "Kernel", "Shut Down All Kernels…")
+    with page.expect_response(lambda reply: reply.request.method == "DELETE"):
+        page.locator(".jp-Dialog .jp-mod-accept").click()

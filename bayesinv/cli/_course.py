@@ -1,9 +1,14 @@
 """Find the course's notebooks, and copy them without ever overwriting a file."""
 
-import json
 from pathlib import Path
+from typing import Any
+
+import nbformat
+
+from bayesinv.cli import _handout
 
 START = "00-start-here.ipynb"
+COPY = Path("bayesinv-course")
 
 
 def shipped() -> Path:
@@ -15,10 +20,15 @@ def shipped() -> Path:
     raise FileNotFoundError("this installation of bayesinv has no notebooks: install it again")
 
 
+def own_chapters(folder: Path) -> list[Path]:
+    """The files in a folder that have the name of a chapter."""
+    return [folder / c.name for c in chapters(shipped()) if (folder / c.name).is_file()]
+
+
 def nearby() -> Path | None:
     """The chapters of the copy, or of the checkout, that the user is standing in."""
     here = Path.cwd()
-    if (here / START).is_file():
+    if own_chapters(here):
         return here
     for folder in (here, *here.parents):
         if (folder / "notebooks" / START).is_file() and (folder / "pyproject.toml").is_file():
@@ -28,6 +38,19 @@ def nearby() -> Path | None:
 
 def chapters(folder: Path) -> list[Path]:
     return sorted(folder.glob("*.ipynb"))
+
+
+def read(path: Path) -> Any:
+    try:
+        return nbformat.read(path, as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        raise ValueError(f"{path} is not a notebook: {error}") from None
+
+
+def is_hand_out(folder: Path) -> bool:
+    """Whether a folder has chapters, and none of them a solution."""
+    found = own_chapters(folder)
+    return bool(found) and not any(b"<summary>Solution" in path.read_bytes() for path in found)
 
 
 def create(path: Path, content: bytes) -> bool:
@@ -45,11 +68,19 @@ def create(path: Path, content: bytes) -> bool:
     return True
 
 
-def _without_solutions(content: bytes) -> bytes:
-    notebook = json.loads(content)
-    cells = notebook["cells"]
-    notebook["cells"] = [c for c in cells if "solution" not in c["metadata"].get("tags", [])]
-    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
+def _handed_out(chapter: Path, solutions: bool) -> tuple[bytes | None, list[str]]:
+    """A chapter's file as students get it, and notes on what that leaves out."""
+    notebook = read(chapter)
+    if not _handout.is_published(notebook, chapter.name):
+        return None, [f"Left out {chapter.name}, which `make notebooks` has not made a chapter."]
+    cells = _handout.unworked(notebook)
+    worked = [(c.id, c.source) for c in cells] != [(c.id, c.source) for c in notebook.cells]
+    notes = [f"Left out the answers and added cells saved in {chapter.name}."] * worked
+    cells = [cell for cell in cells if solutions or "solution" not in cell.metadata.get("tags", [])]
+    if cells == notebook.cells:
+        return chapter.read_bytes(), notes
+    notebook.cells = cells
+    return f"{nbformat.writes(notebook)}\n".encode(), notes
 
 
 def copy(folder: Path, *, solutions: bool = True) -> str:
@@ -57,16 +88,19 @@ def copy(folder: Path, *, solutions: bool = True) -> str:
     if folder.exists() and not folder.is_dir():
         raise NotADirectoryError(f"{folder} is a file, and the course needs a folder")
     folder.mkdir(parents=True, exist_ok=True)
-    copied, different = 0, []
+    copied, different, notes = 0, [], []
+    if solutions and is_hand_out(folder):
+        solutions, notes = False, ["It is a hand-out, so it got no solutions."]
     for chapter in chapters(shipped()):
-        content, target = chapter.read_bytes(), folder / chapter.name
-        content = content if solutions else _without_solutions(content)
-        if create(target, content):
+        (content, more), target = _handed_out(chapter, solutions), folder / chapter.name
+        if content is not None and create(target, content):
             copied += 1
-        elif not target.is_file() or target.read_bytes() != content:
+        elif content is not None and not (target.is_file() and target.read_bytes() == content):
             different.append(chapter.name)
-    report = f"Copied {copied} chapter{'' if copied == 1 else 's'} to {folder}."
+            continue
+        notes += more
     if different:
-        report += f"\nKept your own {', '.join(different)}. For a fresh copy, rename yours first."
-        report += "" if solutions else " The files kept may still hold solutions."
-    return report
+        notes.append(f"Kept your own {', '.join(different)}. For a fresh copy, rename yours first.")
+    if not solutions and not is_hand_out(folder):
+        notes.append("The files kept still hold solutions.")
+    return "\n".join([f"Copied {copied} chapter{'' if copied == 1 else 's'} to {folder}.", *notes])

@@ -16,7 +16,7 @@ ERRORS = "[data-mime-type$='jupyter.error'], [data-mime-type$='jupyter.stderr'],
 
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
-    with driver.serve(["lab", *driver.LAB], tmp_path_factory.mktemp("lab")) as address:
+    with driver.serve(["lab"], tmp_path_factory.mktemp("lab")) as address:
         yield address
 
 
@@ -33,7 +33,7 @@ def test_a_chapter_from_opening_to_reopening(lab, page, work, chapter_name):
     name = f"{chapter_name}.ipynb"
     cells = nbformat.read(ROOT / "notebooks" / name, as_version=4).cells
     explorers = [cell for cell in cells if cell.cell_type == "code" and "@explore(" in cell.source]
-    live = [cell for cell in explorers if "for the controls" in str(cell.outputs[0])]
+    live = [cell for cell in explorers if "Run All Cells" in str(cell.outputs)]
     driver.open_in_lab(page, lab, name)
     expect(page.locator(PICTURES)).to_have_count(len(explorers))
 
@@ -44,8 +44,10 @@ def test_a_chapter_from_opening_to_reopening(lab, page, work, chapter_name):
         work(explorer)
     expect(page.locator(ERRORS)).to_have_count(0)
 
-    driver.lab_command(page, "docmanager:save")
+    driver.save(page)
     driver.stop_kernels(page)
     driver.open_in_lab(page, lab, name)
     expect(page.locator(PICTURES)).to_have_count(len(explorers))
+    expect(page.get_by_text("model not found")).to_have_count(0)
+    assert page.locator(".bayesinv-wake:visible").count() >= len(live)
     driver.stop_kernels(page)

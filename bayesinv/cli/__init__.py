@@ -1,17 +1,12 @@
 """The command line: ``bayesinv lab``, ``bayesinv copy`` and ``bayesinv present``."""
 
 import argparse
-import hashlib
 import os
 import sys
-import tempfile
 from collections.abc import Container, Sequence
 from pathlib import Path
-from urllib.parse import quote
 
-from bayesinv.cli import _course, _projector
-
-_COPY = Path("bayesinv-course")
+from bayesinv.cli import _course
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -23,30 +18,32 @@ def _parser() -> argparse.ArgumentParser:
         "lab",
         usage="bayesinv lab [DIR] [JupyterLab's options]",
         help="open the course in JupyterLab",
-        description="Open the course in DIR, after copying any missing chapter there. Without "
-        f"DIR: the checkout or copy that you are in, or else ./{_COPY}. No file is overwritten.",
+        description="Open the course in DIR, after copying any missing chapter there, unless it "
+        "is a hand-out. Without DIR: the checkout or copy that you are in, or else "
+        f"./{_course.COPY}. No file is overwritten.",
     )
     copy = commands.add_parser("copy", help="copy the chapters to a folder; overwrites nothing")
     copy.add_argument("folder", metavar="DIR", type=Path)
     copy.add_argument("--without-solutions", action="store_true", help="make a hand-out")
     commands.add_parser(
         "present",
-        usage="bayesinv present [CHAPTER] [Voila's options]",
-        help="show a chapter's formulas and explorers on a projector",
-        description="CHAPTER is a number, a letter, a name or a notebook's path. Without it, "
-        "the chapters are listed.",
+        usage="bayesinv present [CHAPTER ...] [Voila's options]",
+        help="show the course as slides",
+        description="CHAPTER is a number, a letter, a name or a notebook's path. One chapter is "
+        "where the course opens, and several make a lecture of just those. With none it opens at "
+        "the contents, or, in a pipe, lists them.",
     )
     return parser
 
 
-def _split(arguments: list[str], flags: Container[str]) -> tuple[str | None, list[str]]:
-    """Our one argument, and Jupyter's options. In ``--port 9999`` the number is Jupyter's."""
-    for i, word in enumerate(arguments):
-        before = arguments[i - 1] if i else ""
+def _split(arguments: list[str], flags: Container[str]) -> tuple[list[str], list[str]]:
+    """Our arguments, and Jupyter's options. In ``--port 9999`` the number is Jupyter's."""
+    ours: list[str] = []
+    options: list[str] = []
+    for before, word in zip(["", *arguments], arguments, strict=False):
         is_value = before.startswith("-") and "=" not in before and before.lstrip("-") not in flags
-        if not word.startswith("-") and not is_value:
-            return word, arguments[:i] + arguments[i + 1 :]
-    return None, arguments
+        (options if word.startswith("-") or is_value else ours).append(word)
+    return ours, options
 
 
 def _with_defaults(options: list[str], defaults: dict[str, str]) -> list[str]:
@@ -55,65 +52,38 @@ def _with_defaults(options: list[str], defaults: dict[str, str]) -> list[str]:
 
 
 def _lab(arguments: list[str]) -> None:
-    from jupyterlab.labapp import LabApp
+    from bayesinv.cli._lab import Lab
 
-    name, options = _split(arguments, {*LabApp.serverapp_class().flags, *LabApp.flags})
-    folder = Path(name).expanduser() if name else _course.nearby()
-    if name or folder is None:
-        folder = folder or _COPY
-        print(_course.copy(folder), flush=True)
+    names, options = _split(arguments, {*Lab.serverapp_class().flags, *Lab.flags})
+    folder = Path(names[0]).expanduser() if names else _course.nearby()
+    if names or folder is None:
+        folder = folder or _course.COPY
+        if _course.is_hand_out(folder):
+            print(f"{folder} is a hand-out, and is opened as it is.", flush=True)
+        else:
+            print(_course.copy(folder), flush=True)
+    first = next(iter(_course.own_chapters(folder)), folder / _course.START)
     defaults = {
         "--ServerApp.root_dir": str(folder.resolve()),
-        "--LabApp.default_url": f"/lab/tree/{_course.START}",
+        "--LabApp.default_url": f"/lab/tree/{first.name}",
     }
     if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in a container
         options = ["--allow-root", *options]
-    LabApp.launch_instance(_with_defaults(options, defaults))
-
-
-def _find_chapter(name: str, chapters: list[Path]) -> Path:
-    if name.endswith(".ipynb") and Path(name).is_file():
-        return Path(name)
-    wanted = name.removesuffix(".ipynb").lower()
-    for chapter in chapters:
-        number, _, words = chapter.stem.lower().partition("-")
-        if wanted in (chapter.stem.lower(), words) or wanted.zfill(2) == number.zfill(2):
-            return chapter
-    raise ValueError(f"there is no chapter {name!r}; `bayesinv present` lists them")
+    Lab.launch_instance(_with_defaults(options, defaults) + names[1:])
 
 
 def _present(arguments: list[str]) -> None:
-    from voila.app import Voila
+    from bayesinv.cli import _lecture, _projector
 
-    name, options = _split(arguments, Voila.flags)
-    chapters = _course.chapters(_course.nearby() or _course.shipped())
-    if name is None:
+    names, options = _split(arguments, _projector.Projector.flags)
+    lecture = _lecture.Lecture(names)
+    if not names and not sys.stdout.isatty():
         print("Name a chapter, as in `bayesinv present 6`:\n")
-        print("\n".join(f"  {_projector.title(chapter)}" for chapter in chapters))
-        return
-    chapter = _find_chapter(name, chapters)
-    view = _projector.view(chapter).encode()
-    if prefix := os.environ.get("JUPYTERHUB_SERVICE_PREFIX"):
-        # Binder and JupyterHub expose one port, so the server behind it must do the showing.
-        root = Path(os.environ.get("JUPYTER_SERVER_ROOT", "~")).expanduser()
-        place = Path("projector", f"{chapter.stem}-{hashlib.sha256(view).hexdigest()[:6]}.ipynb")
-        (root / place.parent).mkdir(exist_ok=True)
-        _course.create(root / place, view)
-        print(
-            f"Open this address on the same site:\n{prefix}voila/render/{quote(place.as_posix())}"
-        )
-        print(f"Or right-click {place.as_posix()} in the file list, and choose Open With ▸ Voila.")
-        return
-    with tempfile.TemporaryDirectory(prefix="bayesinv-") as folder:
-        (path := Path(folder, chapter.name)).write_bytes(view)
-        # Voila links two style sheets on a CDN, and a dead network would stall the page on them.
-        policy = "frame-ancestors 'self'; style-src 'self' 'unsafe-inline'"
-        defaults = {
-            "--Voila.auto_token": "True",
-            "--Voila.tornado_settings": repr({"headers": {"Content-Security-Policy": policy}}),
-            "--show_tracebacks": "True",
-        }
-        Voila.launch_instance([str(path), *_with_defaults(options, defaults)])
+        print("\n".join(f"  {deck.title}" for deck in lecture.decks))
+    elif prefix := os.environ.get("JUPYTERHUB_SERVICE_PREFIX"):
+        _projector.through_the_hub(lecture, prefix)
+    else:
+        _projector.serve(lecture, _with_defaults(options, _projector.DEFAULTS))
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -1,61 +1,68 @@
-"""Cut a chapter down to what belongs on a projector."""
+"""Put a lecture on the screen: with a Voila of its own, or through the server behind a hub."""
 
-import re
-from importlib.resources import files
+import hashlib
+import os
+import tempfile
+import threading
+import webbrowser
 from pathlib import Path
 from typing import Any
 
-import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from tornado.web import RedirectHandler
+from voila.app import Voila
 
-_HEADING = re.compile(r"^#{1,3} .*$", re.MULTILINE)
+from bayesinv.cli import _course
+from bayesinv.cli._lecture import Lecture
 
-
-def read(path: Path) -> Any:
-    try:
-        return nbformat.read(path, as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
-        raise ValueError(f"{path} is not a notebook: {error}") from None
-
-
-def title(path: Path) -> str:
-    headings = (_HEADING.search(c.source) for c in read(path).cells if c.cell_type == "markdown")
-    return next((found[0].lstrip("# ") for found in headings if found), path.stem)
+# Voila links two style sheets on a CDN, and a dead network would stall the page on them.
+_POLICY = "frame-ancestors 'self'; style-src 'self' 'unsafe-inline'"
+DEFAULTS = {
+    "--Voila.auto_token": "True",
+    "--show_tracebacks": "True",
+}
 
 
-def _words(source: str, tags: list[str]) -> list[str]:
-    """What is kept of a Markdown cell."""
-    if "key" in tags:
-        return [source]
-    kept = []
-    for section in re.split(r"^(?=#{1,3} )", re.sub(r"(?s)```.*?```", "", source), flags=re.M):
-        heading = _HEADING.match(section)
-        if not heading or heading[0].endswith("Exercises"):
-            continue
-        question = re.match(r"# .*\n+(\*[^*\n]+\*)\n", section)
-        whole = heading[0].endswith("Summary")
-        kept.append(section if whole else question[0] if question else heading[0])
-    return kept
+class Projector(Voila):  # type: ignore[misc]
+    """A Voila that opens on the lecture's first page, already logged in."""
+
+    first_page = ""
+
+    def init_settings(self) -> dict[str, Any]:
+        return {**super().init_settings(), "headers": {"Content-Security-Policy": _POLICY}}
+
+    def init_handlers(self) -> list[Any]:
+        start = {"url": f"{self.base_url}voila/render/{self.first_page}", "permanent": False}
+        return [(self.server_url, RedirectHandler, start), *super().init_handlers()]
+
+    def launch_browser(self) -> None:
+        token = self.identity_provider.token
+        address = self.connection_url + (f"?token={token}" if token else "")
+        try:
+            browser = webbrowser.get(self.browser or None)
+        except webbrowser.Error:
+            self.log.warning("Found no browser. Open the address above in one.")
+        else:
+            threading.Thread(target=browser.open, args=(address, self.webbrowser_open_new)).start()
 
 
-def view(path: Path) -> str:
-    """A notebook of the chapter's headings, key formulas, explorers and summary."""
-    css = files(__package__).joinpath("projector.css").read_text(encoding="utf-8")
-    style = f"import IPython.display\nIPython.display.HTML({f'<style>{css}</style>'!r})"
-    chapter, cells = read(path), [new_code_cell(style)]
-    for cell in chapter.cells:
-        tags = cell.metadata.get("tags", [])
-        if {"exercise", "check", "solution"} & set(tags):
-            continue
-        if cell.cell_type == "markdown":
-            # A link to another chapter would lead nowhere from here.
-            source = re.sub(r"\[([^]]*)\]\([^)]*\.ipynb[^)]*\)", r"\1", cell.source)
-            cells += [new_markdown_cell(words) for words in _words(source, tags)]
-        elif cell.cell_type == "code" and cell.source.strip():
-            shown = "key" in tags or "@explore(" in cell.source
-            cells.append(new_code_cell(cell.source if shown else f"%%capture\n{cell.source}"))
-    for number, cell in enumerate(cells):
-        cell.id = f"cell-{number}"
-    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
-    metadata = {"kernelspec": kernel, "title": title(path)}
-    return str(nbformat.writes(new_notebook(cells=cells, metadata=metadata)))
+def serve(lecture: Lecture, options: list[str]) -> None:
+    print(lecture.account(), flush=True)
+    with tempfile.TemporaryDirectory(prefix="bayesinv-") as folder:
+        for name, content in lecture.pages().items():
+            Path(folder, name).write_bytes(content)
+        Projector.first_page = lecture.first
+        Projector.launch_instance([folder, *options])
+
+
+def through_the_hub(lecture: Lecture, prefix: str) -> None:
+    """Binder and JupyterHub expose one port, so the server behind it must do the showing."""
+    root, pages = Path(os.environ.get("JUPYTER_SERVER_ROOT", "~")).expanduser(), lecture.pages()
+    folder = f"projector/{hashlib.sha256(b''.join(pages.values())).hexdigest()[:6]}"
+    (root / folder).mkdir(parents=True, exist_ok=True)
+    for name, content in pages.items():
+        _course.create(root / folder / name, content)
+    print(f"Open this address on the same site:\n{prefix}voila/render/{folder}/{lecture.first}")
+    print(
+        f"Or right-click {folder}/{lecture.first} in the file list, and choose Open With ▸ Voila."
+    )
+    print(lecture.account())

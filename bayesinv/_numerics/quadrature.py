@@ -28,9 +28,14 @@ def log_sum(terms: Floats) -> Floats:
 
 def _integrals(logs: _Logs, lo: Floats, hi: Floats) -> Floats:
     width = (hi - lo)[:, None]
-    x = lo[:, None] + width * np.clip((NODES + 1) / 2, 1e-14, 1 - 1e-14)
-    # Strictly inside, since a density may jump at an end.
-    x = np.clip(x, np.nextafter(lo, hi)[:, None], np.nextafter(hi, lo)[:, None])
+    # Just inside, since a density may jump, or be infinite, at an end.
+    ends = np.array([lo, hi])
+    hair = np.maximum(
+        1e-14 * np.minimum(hi - lo, np.where(ends, abs(ends), np.inf)), abs(np.spacing(ends))
+    )
+    x = np.clip(
+        lo[:, None] + width * (NODES + 1) / 2, (lo + hair[0])[:, None], (hi - hair[1])[:, None]
+    )
     return log_sum(logs(x.ravel()).reshape(-1, *x.shape) + np.log(width * WEIGHTS / 2))
 
 
@@ -65,24 +70,20 @@ def log_totals(
     """
     rule = _sums if whole else _integrals
     parts = rule(logs, lo, hi)
-    settled = error = np.full(len(parts), -np.inf)
-    rough = np.ones(len(lo), dtype=bool)
+    miss = np.full_like(parts, np.inf)
     for _ in progress.steps(range(200), "refinement"):
-        middle = np.floor((lo + hi) / 2) if whole else (lo + hi) / 2
-        rough &= (lo < middle) & (middle < hi) & (hi - lo > SHORT * whole)
-        settled = np.logaddexp(settled, log_sum(parts[:, ~rough]))
-        if not rough.any():
-            return settled, np.full_like(settled, -np.inf)
-        lo, hi = np.r_[lo[rough], middle[rough]], np.r_[middle[rough], hi[rough]]
-        coarse, parts = parts[:, rough], rule(logs, lo, hi)
-        fine = np.logaddexp(*np.split(parts, 2, axis=-1))
-        total = np.logaddexp(settled, log_sum(fine))
-        miss = np.maximum(coarse, fine) + np.log(-np.expm1(-abs(coarse - fine)))
+        # Every panel is judged afresh, since an early total can be far too large.
+        total, middle = log_sum(parts), np.floor((lo + hi) / 2) if whole else (lo + hi) / 2
         allowed = np.maximum(total + np.log(tolerance + 1e-14 * abs(total)), floors)
-        rough, error = (
-            np.tile((miss > allowed[:, None]).any(axis=0), 2),
-            log_sum(np.fmax(miss, -np.inf)),
-        )
-        if rough.sum() > 40_000:
+        miss[:, (middle <= lo) | (hi <= middle) | (hi - lo <= SHORT * whole)] = -np.inf
+        rough = ((miss > allowed[:, None]) | (miss == np.inf)).any(axis=0)
+        if not 0 < rough.sum() < 40_000:
             break
-    return total, error
+        starts, stops = np.r_[lo[rough], middle[rough]], np.r_[middle[rough], hi[rough]]
+        coarse, halves = parts[:, rough], rule(logs, starts, stops)
+        fine = np.logaddexp(*np.split(halves, 2, axis=-1))
+        gap = np.maximum(coarse, fine) + np.log(-np.expm1(-abs(coarse - fine)))
+        gap = np.where(gap < np.inf, gap, -np.inf)
+        lo, hi = np.r_[lo[~rough], starts], np.r_[hi[~rough], stops]
+        parts, miss = np.c_[parts[:, ~rough], halves], np.c_[miss[:, ~rough], gap, gap]
+    return log_sum(parts), log_sum(miss[:, rough])

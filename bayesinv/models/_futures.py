@@ -195,8 +195,8 @@ def _landmarks(side: Prediction, thorough: bool) -> Floats:
             if mark - kept[-1] > 0.9 * gap:
                 kept.append(mark)
         found.append(np.array(kept))
-        if thorough and len(middle) < 10:
-            found += [each.ravel() for each in side.quantiles(tuple(np.arange(1, 500) / 500))]
+    if thorough and len(side.log_weights) < 10:
+        found += [each.ravel() for each in side.quantiles(tuple(np.arange(0.5, 100) / 100))]
     x = np.concatenate(found or [_peaks(side, False)])
     x = x[np.isfinite(x)]
     return np.clip(x if len(x) else _peaks(side, False), side.ends.min(), side.ends.max())

@@ -178,6 +178,8 @@ def from_scipy(frozen: Any, name: str, size: int = 1) -> Prediction:
             return [frozen.ppf(levels)]
         if whole or type(family)._cdf is stats.rv_continuous._cdf:
             return []  # SciPy would add up the chances, which is slow and misses narrow peaks
+        if len(chances) < 10:
+            return []  # a search is slow, so it waits for the thorough pass
         place = np.zeros((len(levels), size))
         for step in progress.steps(32 * 0.5 ** np.arange(60), "bisection", 60):
             place += np.where(frozen.cdf(np.sinh(place)) < levels, step, -step)

@@ -73,6 +73,7 @@ def zipf_hellinger(a, b):
         (stats.norm(), stats.norm(20), "chi2", np.expm1(400)),
         (stats.norm(0, 1.5), stats.norm(), "chi2", INF),
         (stats.cauchy(), stats.cauchy(1e6, 3), "kl", LN((16 + 1e12) / 12)),
+        (stats.cauchy(0, 1e-12), stats.cauchy(1e6), "kl", LN((1 + 1e12) / 4e-12)),
         (stats.cauchy(), stats.norm(), "kl", INF),
         (stats.t(2.1), stats.norm(), "kl", LN(2 * np.pi) / 2 + 10.5 - stats.t(2.1).entropy()),
         (stats.t(30), stats.norm(), "chi2", INF),

@@ -31,7 +31,7 @@ book: .venv/.with-book ## needs npm, for MathJax
 	$(RUN) python -m docs.book
 
 test-browser: book .venv/.with-test .venv/.with-browser ## needs Chromium
-	$(RUN) pytest -q tests/browser -o addopts=
+	$(RUN) OPENBLAS_NUM_THREADS=1 pytest -q -n 2 tests/browser -o addopts=--import-mode=importlib
 
 bench: .venv/.with-browser ## needs Chromium
 	$(RUN) python -m benchmarks

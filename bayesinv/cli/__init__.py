@@ -52,7 +52,7 @@ def _with_defaults(options: list[str], defaults: dict[str, str]) -> list[str]:
 
 
 def _lab(arguments: list[str]) -> None:
-    from bayesinv.cli._lab import Lab
+    from bayesinv.cli._jupyterlab import Lab
 
     names, options = _split(arguments, {*Lab.serverapp_class().flags, *Lab.flags})
     folder = Path(names[0]).expanduser() if names else _course.nearby()

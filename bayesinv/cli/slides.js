@@ -7,6 +7,12 @@ function present(plan) {
   let place = asked();
   let typed = '';
 
+  // Voila stops a chapter's kernel on leaving it, but only if this cookie is there to be echoed.
+  if (!/\b_xsrf=/.test(document.cookie)) {
+    const secret = [...crypto.getRandomValues(new Uint32Array(4))].join('');
+    document.cookie = `_xsrf=${secret}; path=/; samesite=strict`;
+  }
+
   function gather() {
     // The first two cells are the set-up.
     const cells = [...document.querySelectorAll('#rendered_cells [cell-index]')].slice(2);

@@ -2,6 +2,7 @@
 
 import base64
 import csv
+import functools
 import re
 
 import mpmath
@@ -10,7 +11,6 @@ import pytest
 from PIL import Image
 from scipy import special, stats
 
-from bayesinv import phi
 from tests import screen
 from tools import chapters
 
@@ -51,13 +51,23 @@ def type_in(box, text, field="data"):
         (range(50), 2),
     ],
 )
-def test_the_product_of_polynomials_is_the_sum_over_futures(names, counts, m):
-    k, alpha = len(counts), np.add(counts, 1.0)
-    fair, mean = np.full(k, 1 / k), alpha / alpha.sum()
-    cases = [(phi.Point(fair), fair, 0), (phi.Point(mean), mean, 0)]
-    for message, weights, learns in [*cases, (phi.Everything(), np.ones(k), 1)]:
-        loss = 2 - 2 * np.exp(names["log_overlap"](weights, learns, alpha, m))
-        assert loss == pytest.approx(phi.loss(message, list(counts), m), abs=1e-9)
+def test_each_loss_is_the_product_of_polynomials(names, counts, m):
+    alpha, mpf = [count + 1 for count in counts], mpmath.mpf
+    k, total = len(alpha), sum(alpha)
+    urns = [([1 / mpf(k)] * k, 0), ([1] * k, 1), ([a / mpf(total) for a in alpha], 0)]
+    for (weights, learns), ours in zip(urns, names["log_overlaps"](list(counts), m), strict=True):
+
+        def factor(w, a, t, learns=learns):
+            return mpmath.sqrt(
+                (mpmath.rf(w, t) if learns else w**t) * mpmath.rf(a, t)
+            ) / mpmath.fac(t)
+
+        *rest, last = (
+            [factor(w, a, t) for t in range(m + 1)] for w, a in zip(weights, alpha, strict=True)
+        )
+        product = functools.reduce(lambda x, y: np.convolve(x, y)[: m + 1], rest)
+        overlap = mpmath.fdot(product, last[::-1]) / factor(sum(weights), total, m)
+        assert 2 - 2 * np.exp(ours) == pytest.approx(float(2 - 2 * overlap), abs=1e-9)
 
 
 def test_a_tiny_overlap_of_fifty_outcomes_keeps_its_digits(names):
@@ -70,7 +80,7 @@ def test_a_tiny_overlap_of_fifty_outcomes_keeps_its_digits(names):
     for a in alpha:
         product = np.convolve(product, [factor(1, a, t) for t in range(m + 1)])[: m + 1]
     exact = float(mpmath.log(product[m] / factor(50, sum(alpha), m)))
-    assert names["log_overlap"](np.ones(50), 1, np.array(alpha, float), m) == pytest.approx(exact)
+    assert names["log_overlaps"](np.subtract(alpha, 1), m)[1] == pytest.approx(exact)
 
 
 def test_a_long_future_of_a_die_approaches_the_overlap_of_prior_and_posterior(names):
@@ -80,7 +90,7 @@ def test_a_long_future_of_a_die_approaches_the_overlap_of_prior_and_posterior(na
         return special.gammaln(a).sum() - special.gammaln(a.sum())
 
     limit = log_beta((alpha + 1) / 2) - (log_beta(alpha) + log_beta(np.ones(6))) / 2
-    half, whole = (names["log_overlap"](np.ones(6), 1, alpha, m) for m in (5000, 10_000))
+    half, whole = (names["log_overlaps"](alpha - 1, m)[1] for m in (5000, 10_000))
     assert 2 * whole - half == pytest.approx(limit, abs=1e-4)  # the gap falls as 1/m
 
 
@@ -90,14 +100,36 @@ def test_the_table_and_the_verdicts_of_the_text(names, box):
     assert heads[:2] == ("H", 0)
     assert heads[2::2][:2] == pytest.approx((odds[0] / odds.sum(), 1 / 5))
     assert heads[5:] == pytest.approx((1 - 0.975**0.25, 1 - 0.025**0.25))
-    best = [names["winner"](logs) for logs in names["log_overlaps"]((0, 3)).T]
+    best = [
+        name for m in names["horizons"] for name in names["winners"](names["logs_at"]((0, 3), m))
+    ]
     assert best == ["your estimate"] * 5 + ["don't know"] * 14
     type_in(box, "TTTHHHTHTT")
     verdicts = [names["verdict"].frame(m=m).numbers["fair or don't know?"] for m in (1, 20, 50)]
-    assert verdicts == ["a tie", "fair", "don't know"]
+    assert verdicts == ["the two tie", "fair", "don't know"]
     t = np.arange(21)
     overlap = np.sqrt(stats.binom.pmf(t, 20, 0.5) * stats.betabinom.pmf(t, 20, 5, 7)).sum()
-    assert names["verdict"].frame(m=20).numbers["loss of fair"] == f"{2 - 2 * overlap:.4g}"
+    assert names["verdict"].frame(m=20).numbers["loss of fair"] == f"{2 - 2 * overlap:.4f}"
+
+
+@pytest.mark.parametrize(("heads", "turn"), [(150, 57_240), (148, 54_256)])
+def test_the_slider_stops_on_each_side_of_the_turn(names, box, heads, turn):
+    type_in(box, f"heads,{heads}\ntails,{300 - heads}")
+    for m, winner in [(turn - 1, "fair"), (turn, "don't know")]:
+        t = np.arange(m + 1)
+        bayes = stats.betabinom.pmf(t, m, heads + 1, 301 - heads)
+        fair, vague = (np.sqrt(bayes * p).sum() for p in (stats.binom.pmf(t, m, 0.5), 1 / (m + 1)))
+        assert (fair > vague) == (winner == "fair") and m in names["verdict"].controls["m"].stops
+        shown = names["verdict"].frame(m=m).numbers
+        assert shown["fair or don't know?"] == winner
+        assert shown["loss of fair"] != shown["loss of don't know"]
+
+
+def test_a_tie_says_between_what(names, box):
+    type_in(box, "HTHT")
+    names["verdict"].frame(m=5)
+    title = names["verdict"].figure.axes[0].get_title("left")
+    assert title.endswith("a tie between fair and your estimate")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """The commands, and the course as it is delivered."""
 
-import json
+import shutil
 import subprocess
 import sys
 
@@ -9,7 +9,7 @@ import pytest
 from jupyterlab.labapp import LabApp
 
 from bayesinv import cli
-from bayesinv.cli import _projector
+from bayesinv.cli import _course
 from tools import chapters
 from tools.chapters import CHAPTERS, ROOT
 
@@ -81,31 +81,53 @@ def test_lab_in_a_checkout_opens_its_notebooks(launched, monkeypatch):
     assert f"--ServerApp.root_dir={ROOT / 'notebooks'}" in launched
 
 
-def test_present_lists_the_chapters_and_refuses_what_is_none(capsys, tmp_path):
-    assert cli.main(["present"]) == 0
-    assert "6. Fair or don't know" in capsys.readouterr().out
-    (tmp_path / "notes.ipynb").write_text("not JSON")
-    for name, cause in [
-        ("66", "no chapter '66'"),
-        (str(tmp_path / "notes.ipynb"), "not a notebook"),
-    ]:
-        assert cli.main(["present", name]) == 1
-        assert cause in capsys.readouterr().err
+def test_lab_adds_nothing_to_a_hand_out_and_copy_adds_no_solutions(launched, tmp_path):
+    cli.main(["copy", "handout", "--without-solutions"])
+    for chapter in CHAPTERS[:2]:
+        (tmp_path / "handout" / chapter.name).unlink()
+    cli.main(["lab", "handout"])
+    assert len(list((tmp_path / "handout").iterdir())) == len(CHAPTERS) - 2
+    assert f"--LabApp.default_url=/lab/tree/{CHAPTERS[2].name}" in launched
+    cli.main(["copy", "handout"])
+    assert "<summary>Solution" not in (tmp_path / "handout" / CHAPTERS[1].name).read_text()
 
 
-@pytest.mark.parametrize("name", ["6", "06", "fair-or-dont-know", "06-fair-or-dont-know.ipynb"])
-def test_a_chapter_goes_by_several_names(name):
-    assert cli._find_chapter(name, CHAPTERS).stem == "06-fair-or-dont-know"
+@pytest.mark.parametrize("options", [[], ["--without-solutions"]])
+def test_work_saved_in_a_checkout_is_not_handed_out(monkeypatch, tmp_path, capsys, options):
+    worked, notebook = tmp_path / "notebooks", nbformat.read(CHAPTERS[1], as_version=4)
+    published = [(cell.id, cell.source) for cell in notebook.cells]
+    first, second, *_ = (i for i, c in enumerate(notebook.cells) if "exercise" in str(c.metadata))
+    notebook.cells[first].source = "answer = 'SECRET'"
+    notebook.cells[first + 1].outputs[0].data = {"text/plain": "Not yet: your answer is SECRET."}
+    notebook.cells[second] = nbformat.v4.new_code_cell("in_a_new_cell = 'SECRET'")
+    worked.mkdir()
+    for name in (CHAPTERS[1].name, "01-coin-machine-Copy1.ipynb"):
+        nbformat.write(notebook, worked / name)
+    monkeypatch.setattr(_course, "shipped", lambda: worked)
+    cli.main(["copy", str(tmp_path / "out"), *options])
+    (handed,) = (tmp_path / "out").iterdir()
+    assert "SECRET" not in handed.read_text() and "SECRET" in (worked / handed.name).read_text()
+    cells = nbformat.read(handed, as_version=4).cells
+    assert [(cell.id, cell.source) for cell in cells] == [
+        cell for cell in published if not (options and "<summary>Solution" in cell[1])
+    ]
+    said = capsys.readouterr().out
+    assert "Left out the answers" in said and "Left out 01-coin-machine-Copy1" in said
 
 
-def test_the_projector_keeps_headings_formulas_and_explorers():
-    cells = json.loads(_projector.view(ROOT / "notebooks" / "06-fair-or-dont-know.ipynb"))["cells"]
-    words = "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
-    assert "## The principle" in words and r"\mathrm{Loss}(\Theta)" in words
-    assert "Kerrich's coin" not in words and "Exercises" not in words
-    code = ["".join(c["source"]) for c in cells[1:] if c["cell_type"] == "code"]
-    assert all(("@explore(" in cell) != cell.startswith("%%capture") for cell in code)
-    assert not any("loss_after_hh" in cell for cell in code)
+@pytest.mark.skipif(not shutil.which("make"), reason="needs make")
+def test_make_rebuilds_a_venv_that_was_moved(tmp_path):
+    def plan(folder):
+        return subprocess.check_output(["make", "-n", "lab"], cwd=folder, text=True)
+
+    (here := tmp_path / "here").mkdir()
+    (here / ".venv").mkdir()
+    for name in ("Makefile", "pyproject.toml"):
+        shutil.copy(ROOT / name, here)
+    (here / ".venv" / ".place").write_text(f"{here.resolve()}\n")
+    (here / ".venv" / ".with-course").touch()
+    assert "venv --clear" not in plan(here)
+    assert "venv --clear" in plan(here.rename(tmp_path / "there"))
 
 
 def test_the_two_conda_environments_are_in_step():

@@ -4,6 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python=3.13
+  - chardet=7
   - ipywidgets=8.1
   - jupyterlab=4.6
   - matplotlib-base=3.11

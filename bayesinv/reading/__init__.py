@@ -1,6 +1,11 @@
-"""Count the outcomes in a student's own data."""
+"""Count the outcomes in a student's own data.
 
-from bayesinv.reading._labels import Reading
+A source becomes rows of cells (`_source`, `_text`, `_workbook`). `_layout` sets titles
+and notes aside, and `_shapes` says which shapes fit what is left. If one does, `_observations` or
+`_counts` reads it. If several do, `_attempt` tries the arguments that choose each.
+"""
+
+from bayesinv.reading._outcomes import Reading
 from bayesinv.reading._reader import read_counts
 
 __all__ = ["Reading", "read_counts"]

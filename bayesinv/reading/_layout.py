@@ -1,222 +1,222 @@
-"""Find a table's header and body among its titles, totals and notes."""
+"""Find the data among titles, a header, totals and notes."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from itertools import chain
 
-from bayesinv.reading import _cells, _headings
-from bayesinv.reading._cells import MISSING, STAMP, family, integer, is_percentage, key, quote
-from bayesinv.reading._rows import SAMPLE, Row, Sheet, filled
+from bayesinv.reading import _cells
+from bayesinv.reading._asking import Refusal, declaring
+from bayesinv.reading._cells import SAMPLE, Row, commonest, counts_up, filled, key, role, sort
+from bayesinv.reading._observations import alphabet
+from bayesinv.reading._outcomes import pair_of
+from bayesinv.reading._sheet import Sheet
 
-
-@dataclass(eq=False)
-class Column:
-    number: int  # counted from 1, as the user does
-    heading: str
-    cells: list[str]
-    total: tuple[str, str] | None = None  # what a Total row says, and where
-
-    def __str__(self) -> str:
-        return quote(self.heading) if self.heading else str(self.number)
-
-    @property
-    def argument(self) -> str:
-        """What to give `column` to get this one."""
-        usable = 0 < len(self.heading) <= 60 and integer(self.heading) is None
-        return repr(self.heading) if usable else str(self.number)
-
-    @cached_property
-    def sort(self) -> str:
-        sample = filled(self.cells[: 5 * SAMPLE]) or filled(self.cells)[:SAMPLE]
-        return _commonest(sample)
-
-    @cached_property
-    def role(self) -> str:
-        """What the column is for, as far as its heading and its cells tell."""
-        if self.sort in ("stamp", "percent", "person"):
-            return self.sort
-        told = _headings.role(self.heading)
-        if self.sort == "word" and key(self.heading) == "tally":
-            return "aside"
-        if self.sort == "coin" and told not in ("person", "repeat"):
-            return "outcome"
-        numeric = told in ("count", "trials", "index", "percent")
-        return "" if numeric and self.sort != "number" else told
-
-    @cached_property
-    def variety(self) -> int:
-        return len(set(map(key, set(self.cells) - {""})))
-
-    @cached_property
-    def distinct(self) -> bool:
-        return self.variety == len(self.cells) - self.cells.count("")
-
-    @cached_property
-    def numbering(self) -> bool:
-        """Whether it runs 1, 2, 3, as both an index and the faces of a die do."""
-        values = [integer(cell) for cell in filled(self.cells[:SAMPLE])]
-        known = [value for value in values if value is not None]
-        rising = known == sorted(set(known)) and len(known) == len(values) >= 10
-        patchy = rising and known[0] < 2 and known[-1] < 1.2 * len(known)  # rows were deleted
-        if len(values) < 3:
-            leading = self.number == 1 and (not self.heading or self.role == "outcome")
-            return leading and sorted(known) in ([1], [1, 2], [0, 1]) and None not in values
-        return self.role != "count" and (counts_up(self.cells[:SAMPLE]) or patchy)
+_SUMMARIES = {"mean", "average", "percent", "percentage", "%", "proportion"}
 
 
-def counts_up(cells: Sequence[str]) -> bool:
-    values = [integer(cell) for cell in cells]
-    return len(values) > 2 and any(values == list(range(a, a + len(values))) for a in (0, 1, 2))
+def _core(sheet: Sheet) -> tuple[str, int]:
+    """What the rows mostly hold, and the first that holds it."""
+    sorts = [commonest(filled(row)[:50]) for row in sheet.rows[:SAMPLE]]
+    for name in (name for name in ("number", "coin") if name in sorts[:10]):
+        first, times = sorts.index(name), sorts.count(name)
+        typed = len(sheet.text(first)) > 5 and not role(sheet.text(first))
+        if 2 * times + typed >= len(sorts) - first and (first <= 3 * times or typed):
+            return name, first
+    return "word", 0
 
 
-def _sort(cell: str) -> str:
-    if is_percentage(cell):
-        return "percent"
-    if not _cells.is_number(cell) and STAMP.fullmatch(cell):
-        return "stamp"
-    if cell == _cells.UNSAVED:
-        return "number"
-    return "person" if "@" in cell[1:-3] and " " not in cell else family(cell)
+def is_sequence(sheet: Sheet) -> bool:
+    """Whether every cell is of one sort, so that its column means nothing."""
+    rows, (held, start) = [filled(row)[:SAMPLE] for row in sheet.rows[:SAMPLE]], _core(sheet)
+    wide = [row for row in rows if len(row) > 1 and (held == "word" or commonest(row) != "word")]
+    if sheet.header or max(map(len, rows)) == 1:
+        return len(sheet.header) < 2
+    if held != "word" and sum(len(r) == 1 and sort(r[0]) == held for r in rows) > len(wide) > 0:
+        return start == 0 or len(rows[start - 1]) < 2
+    if len(rows) == 1:
+        numbers = [*map(sort, rows[0])].count("number") / len(rows[0])
+        return sheet.separator == " " or not (_cells.is_header(rows[0]) or 0.25 < numbers < 0.75)
+    if not wide:
+        return start > 0 and len(rows[start - 1]) < 2 or sum(len(row) > 1 for row in rows) < 2
+    firsts, above = [row[0] for row in wide], len(rows[start - 1]) * bool(start)
+    headed = above >= max(2, len(wide[0]) - 1)
+    if headed or {commonest(firsts), commonest(row[-1] for row in wide)} != {held}:
+        return False
+    if held == "word":  # words move from column to column, and headings do not recur
+        seen = Counter(map(key, chain(*rows)))
+        moves = len(wide) == 1 or not set(firsts).isdisjoint(c for row in wide for c in row[1:])
+        return moves and 2 * sum(seen[key(cell)] > 1 for cell in wide[0]) > len(wide[0])
+    if held == "coin" or len(wide) == 1 or len(set(map(len, wide))) > 1:
+        return not (len(wide) == 2 and counts_up(wide[0]) and sheet.separator != " ")
+    # Two numbers in each row may be a face and its count, or heads and tails.
+    sums = {sum(_cells.integer(cell) or 0 for cell in row) for row in wide}
+    paired = len(wide[0]) == 2 and (len(set(firsts)) == len(wide) or len(sums) == 1)
+    return not (paired or counts_up(firsts) or counts_up(wide[0]))
 
 
-def _commonest(cells: list[str]) -> str:
-    sorts = Counter(map(_sort, cells))
-    return max(sorts, key=lambda sort: (sorts[sort], sort != "word"), default="")
-
-
-def find_columns(sheet: Sheet, names: list[str], known: set[str]) -> list[Column]:
-    """Cut the sheet down to its body, and return the columns that have a heading or a cell."""
-    top = _header(sheet, set(map(key, names)))
-    header = sheet.rows[top] if top is not None else ()
-    if top is not None:
-        sheet.leave_out(range(top), "a title")
-        sheet.notes.append(f"Took {sheet.place(0)} as the header.")
-        del sheet.rows[0], sheet.lines[0]
-        again = [i for i, row in enumerate(sheet.rows) if row == header] if len(header) > 1 else []
-        sheet.leave_out(again * (family(header[-1]) != "number"), "a repeat of the header")
-    else:
-        wide = (i for i, row in enumerate(sheet.rows[:10]) if len(filled(row)) > 1)
-        start = next(wide, 0)
-        titles = all(family(filled(row)[0]) == "word" for row in sheet.rows[:start])
-        sheet.leave_out(range(start * titles), "a title")
-    _drop_notes(sheet)
-    total = _drop_totals(sheet, known)
+def trim_sequence(sheet: Sheet) -> str:
+    """Leave out the title, the heading and the notes at the foot. Return the heading."""
+    if sheet.header:
+        return sheet.header[0]
+    held, start = _core(sheet)
+    for i in range(1, start):  # a word right under a heading is data, however spoilt
+        over, word = sheet.text(i - 1), sheet.text(i)
+        if role(over) in ("outcome", "count") or key(over) in _cells.COIN:
+            start = start if sheet.after_gap(i) or " " in word or role(word) else i
+    _drop_notes(sheet, start)
+    start = _start_of_words(sheet) if held == "word" else start
+    declared = (i for i in range(start) if key(sheet.text(i)) in sheet.ask.known - {*_cells.COIN})
+    start = next(declared, start)
+    heading = sheet.text(start - 1) * bool(start)
+    sheet.leave_out(range(start), "as a heading")
     if not sheet.rows:
-        raise ValueError("There is a header, but no data under it yet.")
-    width = max(len(header), max(map(len, sheet.rows)))
-    _check_shape(sheet, header, width)
-    columns = []
-    for i in range(width):
-        cells = [row[i] if i < len(row) else "" for row in sheet.rows]
-        stated = (total[0][i], total[1]) if total and i < len(total[0]) else None
-        if any(cells) or any(header[i : i + 1]):
-            columns.append(Column(i + 1, "".join(header[i : i + 1]), cells, stated))
-    return columns
+        raise Refusal("There is a heading, but no data under it yet.")
+    return heading
 
 
-def _header(sheet: Sheet, names: set[str]) -> int | None:
-    """The index of the header, which is the likeliest row that does not resemble the body."""
-    rows = [row[:SAMPLE] for row in sheet.rows[:SAMPLE]]
-    for i, row in enumerate(rows[:20]):
-        if not names.isdisjoint(key(cell) for cell in filled(row) if integer(cell) is None):
-            return i
-    width = max(map(len, rows))
-    columns = [[row[i] for row in rows if i < len(row) and row[i]] for i in range(width)]
-    sorts = [_commonest(cells[len(cells) // 3 or 1 :] or cells) for cells in columns]
-    seen = [Counter(map(key, cells)) for cells in columns]
-    usual = Counter(len(filled(row)) for row in reversed(rows)).most_common(1)[0][0]
+def _start_of_words(sheet: Sheet) -> int:
+    """Among words, only its place and its rarity tell a heading from an observation."""
+    seen: Counter[str] = Counter()
+    for cell, times in Counter(filter(None, chain.from_iterable(sheet.rows))).items():
+        seen[key(cell)] += times
+    tops = [sheet.text(i) for i in range(min(5, len(sheet.rows)))]
+    alone = [seen[key(top)] == 1 and key(top) not in sheet.ask.known for top in tops]
+    titled = (i for i in range(1, len(tops)) if all(alone[:i]))
+    headed = [role(top) == "outcome" != role(tops[0]) and seen[key(top)] == 1 for top in tops]
+    start = next((i for i in titled if headed[i] or (sheet.after_gap(i) and " " in tops[0])), 0)
+    start *= 2 * start < len(sheet.rows)
+    if not alone[start] or (len(seen) > 1 and alphabet(+seen)):
+        return start
+    return start + _is_heading(start, seen - Counter(map(key, tops[: start + 1])), sheet)
 
-    def is_data(row: Row) -> bool:
-        numbers = [cell for cell in filled(row) if _sort(cell) == "number"]
-        faces = counts_up(numbers) or (len(rows) == 2 == len(row) and set(row) == {"0", "1"})
-        named = _headings.is_header(filled(row)) or (
-            _headings.role(row[0]) == "outcome" and integer(row[-1]) in range(1990, 2100)
+
+def _is_heading(index: int, rest: Counter[str], sheet: Sheet) -> bool:
+    """Whether a first line that never recurs is a heading over the rest."""
+    first, ask, observed = sheet.text(index), sheet.ask, {"kind": "observations"}
+    shown, ending = _cells.quote(first), key(first).rpartition(" ")[2]
+    hinted = role(first) not in ("", "index") and not any(
+        other.endswith(f" {ending}") for other in rest
+    )
+    sure = " " not in first or key(first).startswith(("what ", "which ", "your ")) or not ask.kind
+    unlike = sheet.text(-1).islower() and not first.islower()
+    under = len(filled(chain(*sheet.rows[index + 1 : index + 2])))
+    title = under > (2 if " " in first else 4)
+    if title or first.endswith(("?", ":")) or (hinted and (sure or unlike)):
+        return True
+    if ask.known:
+        return bool(rest) and not ask.known.issuperset(first.casefold().replace(" ", ""))
+    if hinted:
+        sheet.doubt(f"{shown} was counted, but may be a heading.", sheet.naming(first))
+    if ask.kind or pair_of([key(first), *rest]) or (first.isupper() and len(first) > 7):
+        return False
+    if not rest:
+        cause = (
+            f"There is only {shown}, on {sheet.place(index)}, which may be a word or a sequence."
         )
-        if (faces and row is not rows[-1]) or (named and row == rows[0]):
-            return False
-        return any(
-            cell and (_sort(cell) == sort != "word" or (sort == "word" and times[key(cell)] > 1))
-            for cell, sort, times in zip(row, sorts, seen, strict=False)
-        ) and (len(filled(row)) > 1 or usual == 1)
-
-    def merit(i: int) -> tuple[bool, int, bool]:
-        roles = sum(bool(_headings.role(cell)) for cell in filled(rows[i]))
-        fits = len(filled(rows[i])) >= min(usual, 2) or not rows[i][0] and bool(roles)
-        return fits, roles, not sheet.after_gap(i + 1)
-
-    start = next((i for i, row in enumerate(rows) if is_data(row)), min(len(rows), 4))
-    above = list(range(min(start, 20)))
-    # Details such as "Class, 4" may stand above the header, and look like data.
-    above += [
-        i
-        for i in range(start + 1, min(len(rows) - 1, 8))
-        if not is_data(rows[i])
-        and merit(i)[0]
-        and (merit(i)[1] > 1 or (sheet.after_gap(i) and is_data(rows[i + 1]) and merit(i)[1]))
-        and rows[i] not in rows[:i]
-    ]
-    best = max(above, key=merit, default=None)
-    if best is None or not merit(best)[0]:
-        return None
-    numeric = [cell for cell, sort in zip(rows[best], sorts, strict=False) if sort == "number"]
-    spoilt = any(c and (key(c) in MISSING or _cells.ERROR.fullmatch(c)) for c in numeric)
-    return None if spoilt and not merit(best)[1] else best
+        raise Refusal(cause, *[declaring(first)] * first.isalpha(), observed)
+    if rest.total() < 8 or min(rest.values()) < 2:
+        cause = f"Is {shown} on {sheet.place(index)} a heading or an observation?"
+        raise Refusal(cause, sheet.naming(first), observed)
+    sheet.doubt(f"{shown} was taken as a heading, but may be data.", observed)
+    return True
 
 
-def _drop_notes(sheet: Sheet) -> None:
+def _drop_notes(sheet: Sheet, start: int = 0) -> None:
+    """Leave out the last rows, if they are made of new words and stand out from the rest."""
     rows, end = sheet.rows, len(sheet.rows)
-    gap = next((i for i in range(end - 1, max(end - 10, 0), -1) if sheet.after_gap(i)), end)
-    earlier = {cell for row in rows[: min(gap, end - 1, SAMPLE)] for cell in row}
-    usual = max((len(filled(row)) for row in rows[:SAMPLE]), default=0)
-    while end > max(1, len(rows) - 20):
-        cells = filled(rows[end - 1])
-        if any(_sort(cell) != "word" or cell in earlier for cell in cells[1:]):
-            break
-        prose = _headings.is_prose(cells[0]) and _sort(cells[0]) == "word"
-        short = len(cells) < usual and _sort(cells[0]) == "word"
-        apart = end > gap and (usual > 1 or prose) and (short or prose or cells[0].endswith(":"))
-        sentence = prose and (": " in cells[0] or cells[0].count(" ") > 2 or cells[0][0] in "*(#")
-        if not (apart or sentence) or (len(cells) == 1 and rows[: end - 1].count(rows[end - 1])):
+    gap = next((i for i in range(end - 1, max(end - 10, start), -1) if sheet.after_gap(i)), end)
+    body = [filled(row)[:SAMPLE] for row in rows[start : min(gap, SAMPLE)]]
+    wordy = commonest(row[0] for row in body[:-1]) in ("word", "")
+    while end > max(start + 1, len(rows) - 20) and not sheet.exact:
+        first, *more = cells = filled(rows[end - 1])[:SAMPLE]
+        earlier = sheet.ask.known.union(map(key, chain(*body[: end - 1 - start])))
+        new = all(sort(cell) in ("word", "stamp") and key(cell) not in earlier for cell in cells)
+        spaces, short = first.count(" "), len(cells) < max(map(len, body))
+        marked = ": " in first or first.startswith(("*", "(", "# "))
+        apart = end > gap and (spaces > 1 or short or first.endswith(":"))
+        unlike = _cells.is_total(first) or (spaces > 1 + wordy and (short or not wordy))
+        told = sheet.ask.kind == "counts" and sheet.separator == " "
+        lone = not more and (unlike or told)
+        if not (new and sort(first) == "word" and (marked or apart or lone)):
             break
         end -= 1
     sheet.leave_out(range(end, len(rows)), "a note at the foot")
 
 
-def _drop_totals(sheet: Sheet, known: set[str]) -> tuple[Row, str] | None:
-    """Leave out totals and averages, and return the only Total row for checking."""
-    totals, others = [], []
-    verdicts: dict[str, int] = {}
-    for i, row in enumerate(sheet.rows):
-        for cell in row[:3]:
-            if cell[:1].isalpha() or cell == "%":
-                if cell not in verdicts:
-                    sums = _headings.is_total(cell) + 2 * _headings.is_summary(cell)
-                    verdicts[cell] = 0 if key(cell) in known else sums
-                if verdicts[cell] == 1:
-                    totals.append(i)
-                elif verdicts[cell] and i >= len(sheet.rows) - 3 and len(filled(row)) > 2:
-                    others.append(i)
-                break
-    total = (sheet.rows[totals[0]], sheet.place(totals[0])) if len(totals) == 1 else None
-    sheet.leave_out(totals + others, "a total or summary")
-    return total
+def trim_table(sheet: Sheet, names: list[str]) -> Row:
+    """Leave out the title, the header and the notes at the foot. Return the header."""
+    if sheet.header:
+        return sheet.header
+    top = _header(sheet, {key(name) for name in names if not name.isdigit()})
+    header = () if top is None else sheet.rows[top]
+    if top is None:
+        top = next((i for i, row in enumerate(sheet.rows[:10]) if len(filled(row)) > 1), 0)
+        top *= all(sort(sheet.text(i)) in ("word", "stamp") for i in range(top))
+    sheet.leave_out(range(top), "a title")
+    if header:
+        sheet.notes.append(f"Took {sheet.place(0)} as the header.")
+        again = len(header) > 1 and sort(header[-1]) != "number"
+        sheet.leave_out(i for i, row in enumerate(sheet.rows) if row == header and (again or not i))
+    _drop_notes(sheet)
+    return header
 
 
-def _check_shape(sheet: Sheet, header: Row, width: int) -> None:
-    rows = sheet.rows
-    if header and sheet.separator and width > len(header):
-        last = {row[len(header) - 1] for row in rows[:SAMPLE] if len(row) == len(header)}
-        for i, row in enumerate(rows):
-            extra = filled(row[len(header) :])
-            if extra and (family(extra[0]) != "word" or extra[0] in last):
-                raise ValueError(
-                    f"There are {len(row)} cells on {sheet.place(i)}, but {len(header)} in the "
-                    f"header. If a label or a number holds {sheet.separator!r}, put it in quotes."
-                )
-    if width * len(rows) > 100_000 + 10 * sum(map(len, rows)):
-        longest = max(range(len(rows)), key=lambda i: len(rows[i]))
-        raise ValueError(
-            f"The header or {sheet.place(longest)} is far longer than the other rows. "
-            "Remove the cells that stand out to the right."
-        )
+def _header(sheet: Sheet, names: set[str]) -> int | None:
+    """The index of the header, which is the likeliest row that does not resemble the body."""
+    rows = [row[:SAMPLE] for row in sheet.rows[:SAMPLE]]
+    for i in (i for i, row in enumerate(rows[:20]) if names.intersection(map(key, row))):
+        return i
+    full = min(2, max(len(filled(row)) for row in rows[len(rows) // 3 :]))
+    body = [row for row in rows if len(filled(row)) >= full]
+    columns = [[row[i] for row in body if any(row[i : i + 1])] for i in range(max(map(len, rows)))]
+    sorts = [commonest(cells[len(cells) // 3 or 1 :] or cells) for cells in columns]
+    seen = [Counter(map(key, cells)) for cells in columns]
+
+    def is_data(i: int) -> bool:
+        cells = zip(rows[i], sorts, seen, strict=False)
+        like = (sort(c) == s != "word" or (s == "word" and n[key(c)] > 1) for c, s, n in cells if c)
+        return len(filled(rows[i])) >= full and not _heads(rows, i) and any(like)
+
+    def merit(i: int) -> tuple[bool, int, bool]:
+        return _heads(rows, i), len(filled(map(role, rows[i]))), not sheet.after_gap(i + 1)
+
+    start = next(filter(is_data, range(len(rows))), min(len(rows), 4))
+    # Details such as "Class, 4" may stand above the header, and look like data.
+    late = [i for i in range(start + 1, min(len(rows) - 1, 8)) if rows[i] not in rows[:i]]
+    late = [i for i in late if not is_data(i) and merit(i)[1] + sheet.after_gap(i) > 1]
+    above = [*range(min(start, 20)), *late]
+    above = [i for i in above if len(filled(rows[i])) >= full or (merit(i)[1] and not rows[i][0])]
+    if (best := max(above, key=merit, default=None)) is None or merit(best)[1]:
+        return best
+    counts = filled(c for c, held in zip(rows[best], sorts, strict=False) if held == "number")
+    return None if any(key(c) in _cells.MISSING or c[0] == "#" for c in counts) else best
+
+
+def _heads(rows: list[Row], i: int) -> bool:
+    """Whether the row is made of headings, though they may look like data."""
+    cells, below = filled(rows[i]), [filled(row) for row in rows[i + 1 :] if len(filled(row)) > 1]
+    faces = counts_up([cell for cell in cells if sort(cell) == "number"])
+    faces &= all(len(filled(row)) < len(cells) for row in rows[:i])
+    bits = sorted(cells) == ["0", "1"] and len(below) == 1 and below[0][0] not in ("0", "1")
+    year = role("".join(cells[:1])) == "outcome" and _cells.integer(cells[-1]) in range(1990, 2100)
+    return _cells.is_header(cells) or (bool(below) and (faces or bits or year))
+
+
+def drop_totals(sheet: Sheet, header: Row) -> list[tuple[int, str, Row]]:
+    """Leave out the rows that are labelled as totals or averages. Return the totals, to check."""
+
+    def label(row: Row) -> str:
+        return next((cell for cell in row[:3] if cell[:1].isalpha() or cell == "%"), "")
+
+    labels = [] if sheet.header else filter(_cells.TOTAL.match, chain.from_iterable(sheet.rows))
+    named = {c for c in set(labels) if _cells.is_total(c) and key(c) not in sheet.ask.known}
+    totals = [i for i, row in enumerate(sheet.rows) if named and label(row) in named]
+    totals = [i for i in totals if sort(sheet.rows[i][0]) != "stamp"]  # a reply is never a total
+    tall = any(role(cell) in ("count", "percent") and not _cells.is_total(cell) for cell in header)
+    first = max(0, len(sheet.rows) - 3, max(totals, default=len(sheet.rows)) * tall)
+    last = [i for i in range(first, len(sheet.rows)) if len(filled(sheet.rows[i])) > 2]
+    means = [i for i in last if key(label(sheet.rows[i])) in _SUMMARIES - sheet.ask.known]
+    stated = [(sheet.lines[i], label(sheet.rows[i]), sheet.rows[i]) for i in totals]
+    sheet.leave_out(totals + means, "a total or summary")
+    if not sheet.rows:
+        raise Refusal("There is a header, but no data under it yet.")
+    return stated

@@ -2,180 +2,174 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Mapping, Sequence
+from itertools import chain, islice
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
-from bayesinv.reading import _cells
-from bayesinv.reading._cells import COIN, MISSING, family, integer, key, letters, quote, some
-from bayesinv.reading._labels import Reading, pair_of, tally
-from bayesinv.reading._rows import Sheet
+from bayesinv.reading import _cells, _counts
+from bayesinv.reading._asking import Ask, Refusal, declaring
+from bayesinv.reading._cells import COIN, MISSING, integer, is_number, key, quote, some, sort
+from bayesinv.reading._outcomes import Reading, pair_of, tally, undeclared
+from bayesinv.reading._sheet import Sheet
+
+Parts = dict[str, Sequence[str]]  # the observations in each cell
+Rows = NDArray[np.int32]  # the index of each cell's row
 
 
-def observe(
-    cells: list[str], lines: ArrayLike, sheet: Sheet, declared: list[str] | None, told: bool
-) -> Reading:
-    """Count the cells. `told` says that the user has called them observations."""
-    seen, places = Counter(cells), np.asarray(lines)
-    plain = not declared and _plain({c: n for c, n in seen.items() if key(c) not in MISSING})
-    known = set(map(key, declared or []))
-    blank = {c for c in seen if not c or ((plain or declared) and key(c) in MISSING - known)}
-    if blank:
-        empty = places[np.fromiter(map(blank.__contains__, cells), bool)]
-        sheet.notes.append(f"Left out {len(empty):,} with no answer: {sheet.unit} {some(empty)}.")
-    for cell in filter(_cells.ERROR.fullmatch, seen):
-        _cells.refuse_error(cell, f"{sheet.unit} {places[cells.index(cell)]}")
-    parts = take_apart({c: n for c, n in seen.items() if c not in blank}, declared, told)
-    if not parts:
-        raise ValueError("There are no observations yet.")
-    sizes = {cell: len(parts.get(cell, ())) for cell in seen}
-    if max(sizes.values()) > 1:
-        least, most = min(filter(None, sizes.values())), max(sizes.values())
-        span = f"{least:,} to {most:,}" if least < most else f"{most:,}"
-        if len(cells) > 1:
-            sheet.notes.append(f"Took typed sequences apart, into {span} observations each.")
-        else:
-            sheet.notes.append(f"Took the typed sequence apart, into {span} observations.")
-    sequence = list(chain.from_iterable(map((dict.fromkeys(blank, ()) | parts).__getitem__, cells)))
-
-    def locate(spelling: str) -> str:
-        position = sequence.index(spelling) + 1
-        ends = np.cumsum(np.fromiter(map(sizes.__getitem__, cells), int))
-        return f"at position {position:,} ({sheet.unit} {places[ends.searchsorted(position)]})"
-
+def read_cells(cells: list[str], rows: Rows, heading: str, sheet: Sheet) -> Reading:
+    """Read cells that have no labels beside them."""
+    seen, ask = Counter(cells), sheet.ask
+    for cell in (cell for cell in seen if cell[:1] == "#" or cell[-1:] == "%"):
+        if _cells.ERROR.fullmatch(cell) or (sort(cell) == "percent" and not ask.kind):
+            _counts.count(cell, sheet, rows[cells.index(cell)])
+    numeric = not ask.kind and _most(seen, "number")
+    matched = len(cells) == len(ask.declared) and not ask.known.issuperset(map(key, seen))
+    if ask.kind == "counts" or (numeric and (matched or _cells.role(heading) == "count")):
+        return _counts.read_unlabelled(cells, rows.tolist(), sheet)
+    sheet.notes.append(f"Read observations from {sheet.place(0)} on.")
+    blank = MISSING - ask.known if ask.known or _most(seen, "number", "coin") else {""}
+    answers = {cell: n for cell, n in seen.items() if key(cell).strip(",;| ") not in blank}
+    parts: Parts = dict.fromkeys(seen, ()) | _take_apart(answers, ask)
+    if not (sequence := list(chain.from_iterable(map(parts.__getitem__, cells)))):
+        raise Refusal("There are no observations yet.")
     spellings = Counter(sequence)
-    if not declared and (odd := _stray(spellings)):
-        stray, sort, usual = odd
-        raise ValueError(
-            f"There is a {quote(stray)} {locate(stray)} of {sort}. Mend it, or if it is a real "
-            f"outcome, list them all with outcomes={[*usual, stray[:60]]}."
-        )
-    if not (declared or told) and len(spellings) == len(sequence) > 1 == len(sheet.rows):
-        # One line of words and numbers, in which nothing recurs, is a sentence.
-        mixed = (s for s in spellings if integer(s) is None and re.search(r"\d|[HT]{3}", s))
-        if suspect := next(mixed, None):
-            raise ValueError(
-                f"Nothing occurs twice, and {quote(suspect)} {locate(suspect)} does not look like "
-                "one observation. Type only the results, as in 'HTHH' or 'heads 7, tails 3'. If "
-                "these are the observations, say kind='observations'."
-            )
-    return tally(spellings, declared, locate, sheet.notes, sequence)
+    odd, where, usual = _strays(spellings, sequence[-1], ask)
+    if odd:
+        spoilt = {cell for cell in parts if not odd.keys().isdisjoint(parts[cell])}
+        at, first = rows[np.fromiter(map(spoilt.__contains__, cells), bool)], next(iter(odd))
+        place = f"position {sequence.index(first) + 1:,} ({sheet.place(at[0])})"
+        cause = f"There is a {quote(first)} at {place} {where}. Mend it, unless it is an outcome."
+        remedy = [declaring([*usual, *odd])] * (len(odd) <= 20 and max(map(len, odd)) <= 60)
+        raise Refusal(cause, *remedy, rows=(sheet.rows[i] for i in at[:1000]))
+    if not ask.kind:
+        _check_kind(spellings, numeric, heading, sheet)
+    _note_sizes(cells, rows, {cell: len(parts[cell]) for cell in seen}, sheet)
+    return tally(spellings, sheet, sequence)
 
 
-def _plain(seen: dict[str, int]) -> bool:
-    """Whether most cells hold numbers or tosses."""
-    return 2 * sum(n for cell, n in seen.items() if family(cell) != "word") > sum(seen.values())
+def _most(seen: Mapping[str, int], *sorts: str) -> bool:
+    """Whether most answers are of these sorts."""
+    answers = [(c, n) for c, n in islice(seen.items(), 1000) if key(c) not in MISSING]
+    return 2 * sum(n for c, n in answers if sort(c) in sorts) > sum(n for _, n in answers)
 
 
-def take_apart(
-    seen: dict[str, int], declared: list[str] | None, told: bool
-) -> dict[str, Sequence[str]]:
+def are_observations(spellings: Counter[str]) -> bool:
+    """Whether bare numbers can hardly be counts: they are many, small and repeated."""
+    values, size = set(map(key, spellings)), spellings.total()
+    many = size >= 8 and (values <= set("123456") or size >= max(12, 2 * len(values)))
+    return many or (values <= {"0", "1"} and size > 2)
+
+
+def _check_kind(spellings: Counter[str], numeric: bool, heading: str, sheet: Sheet) -> None:
+    """Ask about numbers that could be counts, and about a line that could be a sentence."""
+    size, declared, observed = spellings.total(), sheet.ask.declared, {"kind": "observations"}
+    if numeric:
+        values = set(map(integer, spellings))
+        tossed = bool(set(COIN) & set(_cells.words(heading).split()) and values - {0, 1})
+        hinted = _cells.role(heading) in ("outcome", "repeat") and values <= set(range(21))
+        plain = size != len(declared) if declared else are_observations(spellings)
+        if (tossed and not declared) or not (plain or hinted):
+            cause = (
+                f"The numbers from {sheet.place(0)} ({some(spellings.elements())}) are ambiguous: "
+                "they could be observations, such as rolls of a die, or counts of outcomes."
+            ) + " For heads out of several tosses, add a column for the tails." * tossed
+            raise Refusal(cause, observed, *[{"kind": "counts"}] * (not tossed))
+    elif not declared and len(spellings) == size > 1 == len(sheet.rows):
+        for word in (word for word in spellings if re.search(r"\d|[HT]{3}", word)):
+            cause = f"Nothing occurs twice, and {quote(word)} does not look like one observation."
+            raise Refusal(f"{cause} Type only the results, as in 'HTHH'.", observed)
+
+
+def _note_sizes(cells: list[str], rows: Rows, sizes: dict[str, int], sheet: Sheet) -> None:
+    each = np.fromiter(map(sizes.__getitem__, cells), np.int32)
+    if empty := len(blank := rows[each == 0]):
+        lines = some(sheet.lines[row] for row in blank)
+        sheet.notes.append(f"Left out {empty:,} with no answer: {sheet.unit} {lines}.")
+    least, most = min(filter(None, sizes.values())), max(sizes.values())
+    span = f"{least:,} to {most:,}" if least < most else f"{most:,}"
+    if most > 1:
+        what, per = ("typed sequences", " each") if len(cells) > 1 else ("the typed sequence", "")
+        sheet.notes.append(f"Took {what} apart, into {span} observations{per}.")
+    if len(sheet.rows) > 2 and (most > 1 or len(cells) > len(sheet.rows)):
+        sheet.compare(np.bincount(rows, each).astype(int).tolist(), "hold")
+
+
+def _take_apart(seen: dict[str, int], ask: Ask) -> Parts:
     """The observations in each cell: one, or the words or the characters of a typed sequence."""
-    known = set(map(key, declared or []))
-    if known.issuperset(map(key, seen)):
-        return {cell: [cell] for cell in seen}
-    plain = _plain(seen)
-    words = {cell: _words(cell, known, plain) for cell in seen}
-    tokens: Counter[str] = Counter()
+    known, plain = ask.known, _most(seen, "number", "coin")
+    parts: Parts = {cell: (cell,) for cell in seen}
+    tokens, whole = Counter[str](), {*COIN, *known} - {"h", "t"}
     for cell, n in seen.items():
-        for word, times in Counter(words[cell]).items():
-            tokens[word] += n * times
-    whole = {*COIN, *known} - {"h", "t"}
-    if plain and not known:  # a remark among the tosses is one stray, not many
-        whole |= {key(cell) for cell in seen if family(cell) == "word"}
-    runs = {word: letters(word) for word in tokens if key(word) not in whole}
-    if not any(len(run) > 1 for run in runs.values()) or not _are_runs(tokens, runs, known, told):
-        return {cell: words[cell] for cell in seen}
-    typed = {word: runs.get(word) or [word] for word in tokens if letters(word)}
-    return {
-        cell: typed.get(cell) or list(chain.from_iterable(typed.get(w, "") for w in words[cell]))
-        for cell in seen
-    }
+        if (plain or known) and key(cell) not in known and not is_number(cell):
+            found = _cells.filled(_cells.BETWEEN.split(cell))
+            if found and (sort(cell) != "word" or key(found[0]) in known):
+                parts[cell] = found
+            elif not known:  # a remark among the tosses is one stray, not many
+                whole.add(key(cell))
+        for word in parts[cell]:
+            tokens[word] += n
+    runs = {w: w.translate(_cells.NOT_TOSSES).upper() for w in tokens if key(w) not in whole}
+    if all(len(run) < 2 for run in runs.values()) or not _are_runs(tokens, runs, ask):
+        return parts
+    return {c: runs.get(c) or [x for w in parts[c] for x in runs.get(w, [w])] for c in seen}
 
 
-def _words(cell: str, known: set[str], plain: bool) -> list[str]:
-    if key(cell) in known or not (plain or known) or _cells.is_number(cell):
-        return [cell]
-    words = [word for word in _cells.BETWEEN.split(cell) if word]
-    return words if words and (family(cell) != "word" or key(words[0]) in known) else [cell]
-
-
-def _are_runs(tokens: Counter[str], runs: dict[str, str], known: set[str], told: bool) -> bool:
+def _are_runs(tokens: Counter[str], runs: dict[str, str], ask: Ask) -> bool:
     """Whether words such as HTHH or 0110 hold one observation in each character."""
     used: Counter[str] = Counter()
-    for word, run in runs.items():
-        for character, times in Counter(run).items():
-            used[character] += times * tokens[word]
-    size, longest = used.total(), max(map(len, runs.values()))
-    if any(_cells.is_number(word) and not word.isdigit() for word in runs):
+    for word, run in islice(runs.items(), 1000):
+        used.update({character: run.count(character) * tokens[word] for character in set(run)})
+    size, longest, first = used.total(), max(map(len, runs.values())), quote(next(iter(runs)))
+    single = longest < 8 and sum(tokens[digit] for digit in "0123456789") > 0.7 * tokens.total()
+    if single or any(is_number(word) and not word.isdigit() for word in runs):
         return False
-    if known:
-        alphabet = {COIN.get(k, k).upper() for k in known}
-        return all(len(k) == 1 for k in alphabet) and 2 * sum(used[k] for k in alphabet) > size
+    if faces := {COIN.get(k, k).upper() for k in ask.known}:
+        return all(len(k) == 1 for k in faces) and 2 * sum(used[k] for k in faces) > size
     if 4 * (used["H"] + used["T"]) >= 3 * size:
         if tokens.total() > 2 and all(len(run) == 2 for run in runs.values()):
-            raise ValueError(
-                f"Is {quote(next(iter(runs)))} two tosses, or one outcome of two coins? Say "
-                "outcomes='H, T' or outcomes='HH, HT, TH, TT'."
-            )
+            cause = f"Is {first} two tosses, or one outcome of two coins?"
+            raise Refusal(cause, declaring("HT"), declaring(["HH", "HT", "TH", "TT"]))
         return True
-    if all(run.isdigit() for run in runs.values()):
+    if all(map(str.isdigit, runs.values())):
         bits, pips = used["0"] + used["1"], sum(used[face] for face in "123456")
-        padded = any(run[0] == "0" and len(run) > 1 for run in runs.values())
-        regular = max(bits, pips) >= 0.9 * size and longest >= (3 if told else 8)
-        return regular or (bits == size and padded) or longest > 18
-    # Other letters, as in RRGBRG, are taken apart only if they cannot be words.
-    mixed = any(word != word.upper() for word in runs)
-    return not mixed and longest >= 6 and len(used) <= min(6, longest / 2) and size > 7
+        padded = bits == size and any(run[0] == "0" and len(run) > 1 for run in runs.values())
+        regular = max(bits, pips) >= 0.9 * size and longest >= (3 if ask.kind else 8)
+        return padded or regular or longest > 18
+    if all(map(str.isupper, runs)) and size > 7 and len(used) <= min(6, longest / 2) >= 3:
+        return True
+    if letters := alphabet(tokens):
+        cause = f"Is {first} one observation, or one in each letter?"
+        raise Refusal(cause, declaring(letters), *[declaring(tokens)] * (len(tokens) <= 20))
+    return False
 
 
-def _stray(spellings: Counter[str]) -> tuple[str, str, list[str]] | None:
-    """The first observation that does not belong with the rest, and what the rest are."""
-    values = {spelling: integer(spelling) for spelling in spellings}
-    both = {"h", "t"} <= {COIN.get(key(spelling)) for spelling in spellings}
-    if pair_of(map(key, spellings)):
-        return None
-    sorts = [
-        (
-            "an H/T sequence",
-            ["H", "T"],
-            0.51 if both else 0.75,
-            [s for s in spellings if key(s) not in COIN],
-        ),
-        ("a 0/1 sequence", ["1", "0"], 0.9, [s for s, v in values.items() if v not in (0, 1)]),
-        (
-            "rolls of a die",
-            list("123456"),
-            0.9,
-            [s for s, v in values.items() if not 0 < (v or 0) < 7],
-        ),
-    ]
-    for sort, usual, share, odd in sorts:
-        if not odd:
-            return None
-        if sum(spellings[s] for s in odd) <= (1 - share + 1e-9) * spellings.total():
-            return odd[0], sort, usual
-    numeric = sum(n for spelling, n in spellings.items() if values[spelling] is not None)
-    odd = [s for s, value in values.items() if value is None and not re.fullmatch(r"\d+\+", s)]
-    if odd and 3 * numeric >= 2 * spellings.total():
-        return odd[0], "a list of whole numbers", [s for s in values if s not in odd][:20]
-    return None
+def alphabet(tokens: Counter[str]) -> list[str]:
+    """The few letters of which all the words are made, if they are too alike to be real words."""
+    text, longest = "".join(islice(tokens, 1000)).replace(" ", ""), max(map(len, tokens))
+    used = list(dict.fromkeys(text[:10_000].upper()))
+    fresh = len(tokens) >= 0.75 * tokens.total() or (len(used) < 3 and longest > 4)
+    few = text.isalpha() and 1 < len(used) <= min(6, len(text) / 2.5)
+    return used if few and fresh and longest > 2 else []
 
 
-def look_like_observations(cells: list[str], declared: list[str] | None) -> bool:
-    """Whether bare numbers can hardly be counts: they are many, small and repeated."""
-    seen = {cell: n for cell, n in Counter(cells).items() if key(cell) not in MISSING}
-    parts = take_apart(seen, declared, False)
-    values: Counter[str] = Counter()
-    for cell, n in seen.items():
-        for word, times in Counter(parts[cell]).items():
-            values[key(word)] += n * times
-    size = values.total()
-    if declared:
-        return size != len(declared)
-    if set(values) <= {"0", "1"}:
-        return size > 2
-    die = set(values) <= set("123456")
-    return size >= 8 and (die or size >= max(12, 2 * len(values)))
+def _strays(seen: Counter[str], last: str, ask: Ask) -> tuple[dict[str, None], str, Sequence[str]]:
+    """The observations that do not belong with the rest, what the rest are, and their outcomes."""
+    if ask.known or pair_of(map(key, seen)):
+        odd = undeclared(seen, ask.declared) if ask.known else []
+        return dict.fromkeys(odd), f"outside the outcomes ({some(ask.declared)})", ask.declared
+    values, size = {s: integer(s) for s in seen}, seen.total()
+    both = {"h", "t"} <= {COIN.get(key(s)) for s in seen}
+    rest = sum(n * (values[s] or 0) for s, n in seen.items() if s != last)
+    total = [last] * (size > 4 and seen[last] == 1 and values[last] in (rest, size - 1))
+    numbers = {s: None for s in seen if is_number(s.removesuffix("+"))}
+    for name, usual, share, odd in (
+        ("an H/T sequence", "HT", 0.49 if both else 0.25, [s for s in seen if key(s) not in COIN]),
+        ("a 0/1 sequence", "10", 0.1, [s for s in seen if values[s] not in (0, 1)]),
+        ("rolls of a die", "123456", 0.1, [s for s in seen if not 0 < (values[s] or 0) < 7]),
+        ("a list of numbers", [*numbers][:50], 1 / 3, [s for s in seen if s not in numbers]),
+    ):
+        if sum(seen[s] for s in odd) <= share * size + 1e-9 or odd == total:
+            return dict.fromkeys(odd), f"of {name}", usual
+    return {}, "", ""

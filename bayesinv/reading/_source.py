@@ -1,17 +1,18 @@
-"""From a path, an open file or an upload to bytes, and from bytes to text."""
+"""From a path, an open file or an upload to text, and from a Python collection to rows."""
 
-import codecs
 import os
 import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from bayesinv.reading._asking import Refusal
+from bayesinv.reading._sheet import Sheet
 
 LIMIT = 50_000_000  # bytes
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _FOREIGN = {
     "an old Excel file (.xls), or a workbook with a password": rb"\xd0\xcf\x11\xe0",
     "a PDF": rb"%PDF",
@@ -25,13 +26,13 @@ SAVE_AS = "Save it as .xlsx or CSV, or paste its cells as text."
 
 def check_size(size: int, what: str) -> None:
     if size > LIMIT:
-        raise ValueError(
+        raise Refusal(
             f"{what} is over the limit of 50 MB. Keep only the column that you need, or give a "
             "table of counts."
         )
 
 
-def load(source: object) -> bytes | str:
+def load(source: Any) -> bytes | str:
     """The contents, of which no more than the limit is ever read."""
     if isinstance(source, str | os.PathLike):
         try:
@@ -39,7 +40,7 @@ def load(source: object) -> bytes | str:
                 check_size(os.fstat(file.fileno()).st_size, "The file")
                 return load(file)
         except OSError as error:
-            raise ValueError(
+            raise Refusal(
                 f"Cannot open {os.fspath(source)!r:.200}: {error.strerror}. A string is taken as "
                 "a path; pass the data themselves as text=."
             ) from None
@@ -51,32 +52,54 @@ def load(source: object) -> bytes | str:
                 parts.append(source.read(LIMIT + 1 - size))
                 size += len(parts[-1])
         except (OSError, UnicodeError) as error:
-            raise ValueError(f"Cannot read the file ({error}). Open it with mode 'rb'.") from None
+            raise Refusal(f"Cannot read the file ({error}). Open it with mode 'rb'.") from None
         check_size(size, "The file")
         return "".join(parts) if isinstance(content, str) else b"".join(parts)
-    if isinstance(source, bytes | bytearray | memoryview):
-        check_size(memoryview(source).nbytes, "The file")
-        return bytes(source)
-    raise ValueError(
-        f"source must be a path, an open file or bytes, not {type(source).__name__}. "
-        "Pass typed or pasted data as text=."
-    )
+    check_size(memoryview(source).nbytes, "The file")
+    return bytes(source)
 
 
-def decode(data: bytes, notes: list[str]) -> str:
+def decode(data: bytes) -> str:
+    import chardet
+
     for name, start in _FOREIGN.items():
         if re.match(start, data[:200]):
-            raise ValueError(f"The file is {name}, which cannot be read. {SAVE_AS}")
-    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), "utf-8")
-    even, odd = data[:400:2].count(0), data[1:400:2].count(0)
-    if encoding == "utf-8" and max(even, odd) > len(data[:400]) / 4:
-        encoding = "utf-16-le" if odd > even else "utf-16-be"
-    for attempt in (encoding, "cp1252") if encoding == "utf-8" else (encoding,):
-        try:
-            text = data.decode(attempt)
-        except UnicodeDecodeError:
-            continue
-        if attempt != "utf-8":
-            notes.append(f"Decoded the text as {attempt}.")
-        return text
-    raise ValueError(f"The file is not text in UTF-8, UTF-16 or cp1252. {SAVE_AS}")
+            raise Refusal(f"The file is {name}, which cannot be read. {SAVE_AS}")
+    # All of it, since the first accent may come late.
+    found = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=LIMIT)
+    try:
+        return data.decode(found["encoding"] or "")
+    except (LookupError, UnicodeError):
+        raise Refusal(f"The file is not text in UTF-8, UTF-16 or cp1252. {SAVE_AS}") from None
+
+
+def from_collection(data: Any) -> Sheet:
+    """The rows of a list, an array, a mapping, or a pandas Series or DataFrame."""
+    odd = isinstance(data, set | frozenset) or getattr(data, "ndim", 1) not in (1, 2)
+    if odd or not (hasattr(data, "__len__") and hasattr(data, "__iter__")):
+        raise Refusal(
+            "source must be a path, an open file, bytes, a list, an array, a Series or a mapping "
+            f"of counts, not {type(data).__name__}. Pass typed or pasted data as text=."
+        )
+    check_size(getattr(data, "size", len(data)), "The collection")
+    rows: Iterable[Any]
+    if isinstance(data, Mapping):
+        rows, header = data.items(), ["", "count"]
+    elif hasattr(data, "itertuples"):
+        rows, header = data.itertuples(index=False), list(data.columns)
+    elif hasattr(data, "items"):
+        rows, header = data.items(), [data.index.name or "index", data.name]
+    elif all(isinstance(row, list | tuple | np.ndarray) for row in data):
+        rows, header = data, []
+    else:
+        rows, header = zip(data), [""]
+    sheet = Sheet(unit="item", header=tuple(map(_text, header)), exact=bool(header))
+    return sheet.fill(enumerate(([*map(_text, row)] for row in rows), 1))
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float | np.floating):
+        return "" if np.isnan(value) else f"{value:.15g}"
+    if isinstance(value, dict | list | np.ndarray):
+        raise Refusal(f"An item is a {type(value).__name__}. Give only the values to be counted.")
+    return "" if value is None or type(value).__name__ in ("NAType", "NaTType") else str(value)

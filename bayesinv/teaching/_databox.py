@@ -7,10 +7,16 @@ from typing import Any
 
 import ipywidgets
 
-from bayesinv.reading import Reading, read_counts
+from bayesinv.reading import Reading
+from bayesinv.reading._asking import Arguments, Ask, Refusal
+from bayesinv.reading._attempt import read, remedies
+from bayesinv.reading._cells import Row
+from bayesinv.reading._reader import open_sheets
+from bayesinv.reading._sheet import Sheet
 from bayesinv.reading._source import load
 from bayesinv.teaching import _cells, _live, _saving
 from bayesinv.teaching._explorer import Explorer
+from bayesinv.teaching._remedies import Remedies, as_typed
 from bayesinv.teaching._report import Report
 from bayesinv.teaching._text import as_html
 
@@ -21,14 +27,18 @@ _TOO_LARGE = (  # explorer.js shows it
     "read.</b> Put it in this chapter’s folder, and change the cell to "
     '<code>box = DataBox("my-file.csv")</code>, which takes up to 50 MB.</div>'
 )
+_DOUBT = (
+    '<div role="status" style="line-height:1.4;padding:0 0.6em;border-left:4px solid #b07a00">'
+    "<b>Check.</b> {}</div>"
+)
 _NOT_KEPT = "These data are not saved with the notebook, and go when its kernel stops."
 
 
 class DataBox:
     """Show a box for data, which starts with the file at `path`, or else with `text`.
 
-    Its fields are the arguments of `read_counts`. A refusal appears beside them as a plain
-    message, and `.reading` keeps the last good result. What was typed or uploaded outlasts
+    Its fields are the arguments of `read_counts`. A refusal appears under them with a button for
+    each remedy, and `.reading` keeps the last good result. What was typed or uploaded outlasts
     a second run of the cell, but not the kernel. To draw from it::
 
         box = DataBox(text="HTHH")
@@ -47,6 +57,8 @@ class DataBox:
         if path is not None:
             self._file = Path(path).name, load(path)
         self._start, self._refused = (self._file, text), False
+        self._without: frozenset[Row] = frozenset()  # the rows to go on without
+        self._choosing = False
         self._explorers: dict[str, Explorer] = {}
         self._report: Report | None = None
         earlier = [x for x in _live.replace(f"box {path} {text}", self) if isinstance(x, DataBox)]
@@ -85,7 +97,7 @@ class DataBox:
         if old._start == self._start:
             for name, field in self._fields.items():
                 field.value = old._fields[name].value
-            self._file, self.reading = old._file, old.reading
+            self._file, self._without, self.reading = old._file, old._without, old.reading
             self._account.value = old._account.value
             self._read()
         self._explorers, self._report = old._explorers, old._report
@@ -123,7 +135,9 @@ class DataBox:
         self._kept = ipywidgets.HTML(_NOT_KEPT)
         too_large = ipywidgets.HTML(_TOO_LARGE).add_class("bayesinv-alert")
         keeping = ipywidgets.HBox([self._keep, self._kept])
-        return _live.box([inputs, too_large, self._message, self._account, keeping])
+        self._remedies = Remedies(self._choose)
+        said = [too_large, self._message, self._remedies.widget, self._account]
+        return _live.box([inputs, *said, keeping])
 
     def _typed(self, _: object) -> None:
         self._file = None
@@ -137,7 +151,7 @@ class DataBox:
             ((name, file),) = change.new.items()
         else:
             name, file = change.new[0]["name"], change.new[0]
-        self._file = name, bytes(file["content"])
+        self._file, self._without = (name, bytes(file["content"])), frozenset()
         self._read()
 
     def _save_data(self, _: object) -> None:
@@ -148,46 +162,61 @@ class DataBox:
         again = as_html(f'To go on from there, upload it or use DataBox("{stem}-input{end}").')
         self._kept.value = f'<div role="status" style="line-height:1.4">{outcome}. {again}</div>'
 
-    def _attempt(self) -> Reading:
-        settings = {
-            "column": self._column.value.strip().removeprefix("column=") or None,
-            "outcomes": self._outcomes.value.strip().removeprefix("outcomes=") or None,
-            "kind": self._kind.value or None,
-        }
-        if self._file:
-            reading = read_counts(self._file[1], **settings)
-        elif self._text.value.strip() or settings["outcomes"]:
-            reading = read_counts(text=self._text.value, **settings)
-        else:
-            reading = _NOTHING
+    def _choose(self, change: Arguments) -> None:
+        """Fill in the fields as a remedy says, and read the data once they all are."""
+        self._without, self._choosing = change.get("without", self._without), True
+        for name in change.keys() & self._fields.keys():
+            self._fields[name].value = as_typed(name, change[name])
+        self._choosing = False
+        self._read()
+
+    def _attempt(self) -> tuple[Reading | None, Refusal, list[Sheet], Ask]:
+        """The reading, if there is one; the refusal, or else the doubts; and what was read."""
+        column = self._column.value.strip().removeprefix("column=") or None
+        outcomes = self._outcomes.value.strip().removeprefix("outcomes=") or None
+        ask, sheets = Ask(column, outcomes, self._kind.value or None, self._without), list[Sheet]()
+        if not (self._file or self._text.value.strip() or outcomes):
+            return _NOTHING, Refusal(""), sheets, ask
+        source, text = (self._file[1], None) if self._file else (None, self._text.value)
+        try:
+            sheets = open_sheets(source, text)
+            self._without &= {row for sheet in sheets for row in sheet.rows if row in ask.without}
+            reading, sheet = read(sheets, ask)
+        except Refusal as refusal:
+            return None, refusal, sheets, ask
         if len(reading.labels) > MOST_OUTCOMES:
-            raise ValueError(
-                f"There are {len(reading.labels):,} different outcomes, and the pictures can show "
-                f"{MOST_OUTCOMES}. Is this the right column?"
-            )
-        return reading
+            cause = f"There are {len(reading.labels):,} different outcomes, and the pictures can "
+            return None, Refusal(f"{cause}show {MOST_OUTCOMES}. Is this the right column?"), [], ask
+        doubts = " ".join(sentence for sentence, _ in sheet.doubts)
+        return reading, Refusal(doubts, *filter(None, (r for _, r in sheet.doubts))), sheets, ask
 
     def _read(self, _: object = None) -> None:
-        origin = f"the file {self._file[0]}" if self._file else "the text"
+        if self._choosing:
+            return
+        origin = as_html(f"the file {self._file[0]}" if self._file else "the text")
         if len(self._file[1] if self._file else self._text.value) > 10**6:  # takes seconds
-            self._message.value = f'<div role="status">Reading {as_html(origin)}…</div>'
+            self._message.value = f'<div role="status">Reading {origin}…</div>'
         before = self.reading.labels, self.reading.counts
         self._kept.value = _NOT_KEPT
-        try:
-            self.reading, self._refused = self._attempt(), False
-        except ValueError as error:
-            self._refused = True
+        reading, question, sheets, ask = self._attempt()
+        offers = remedies(question, sheets, ask, skipping=True)
+        offers = [offer for offer in offers if len(offer[1].labels) <= MOST_OUTCOMES]
+        self._remedies.show([*offers, *[({"without": frozenset()}, None)] * bool(self._without)])
+        self._refused = reading is None
+        if reading is None:
             self._message.value = (
-                f'<div role="alert"><b>Could not read {as_html(origin)}.</b> {as_html(str(error))} '
-                "What follows is still the last good result.</div>"
+                f'<div role="alert"><b>Could not read {origin}.</b> {as_html(str(question))} '
+                f"{'Until you choose, what' if offers else 'What'} follows is still the last good "
+                "result.</div>"
             )
         else:
-            found, *notes = str(self.reading).split("\n")
-            self._message.value = ""
+            self.reading, doubts = reading, str(question)
+            found, *notes = str(reading).split("\n")
+            self._message.value = _DOUBT.format(as_html(doubts)) if doubts else ""
             self._account.value = (
                 '<div role="status" style="line-height:1.4;max-width:900px">'
-                f"From {as_html(origin)}: <b>{as_html(found)}</b><br>"
-                f"{as_html(' '.join(notes))}</div>"
+                f"From {origin}: <b>{as_html(found)}</b><br>"
+                f"{as_html(' '.join(notes).removeprefix(doubts).strip())}</div>"
             )
         if self._report:
             self._report.refused = self._refused

@@ -21,7 +21,7 @@ CAUSES = {
     "six-numbers.txt": "ambiguous.*kind='observations' or kind='counts'",
     "dot-thousands.csv": "'5.067' on line 2 is either 5067 or a fraction. Remove the thousands",
     "typo-in-sequence.txt": r"'G' at position 10 \(line 1\) of an H/T sequence.*outcomes=",
-    "two-questions.csv": "'Coin', 'Die'. Name one, as in column='Coin'",
+    "two-questions.csv": "column='Coin' or column='Die'",
 }
 
 
@@ -38,6 +38,23 @@ def test_the_sample_files(name):
         reading = read_counts(FILES / name)
         assert dict(zip(reading.labels, reading.counts, strict=True)) == EXPECTED[name]["counts"]
         assert reading.notes
+
+
+GUESSES = json.loads((FILES / "guesses" / "expected.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("name", GUESSES)
+def test_files_that_tempt_a_guess(name):
+    want, path = GUESSES[name], FILES / "guesses" / name
+    given = want.get("given", {})
+    try:
+        reading = read_counts(path, **given)
+    except ValueError:
+        if "settled_by" not in want:
+            assert "refused" in want or want["may_refuse"]
+            return
+        reading = read_counts(path, **given | want["settled_by"])
+    assert dict(zip(reading.labels, reading.counts, strict=True)) == want["counts"]
 
 
 FORM = "Timestamp,Name,Coin,Die\n" + "".join(
@@ -279,6 +296,12 @@ def test_encodings_line_endings_and_separators(encoding, ending, mark):
     assert found(read_counts(text.encode(encoding))) == "l’arête 2, pile 5"
 
 
+def test_an_accent_that_comes_late():
+    for encoding in ("utf-8", "cp1252"):
+        data = ("Side\n" + "pile\nface\n" * 30_000 + "arête\n").encode(encoding)
+        assert found(read_counts(data)) == "pile 30000, face 30000, arête 1"
+
+
 def test_every_sort_of_source(tmp_path):
     path = tmp_path / "tosses.txt"
     path.write_text("THH")
@@ -314,7 +337,7 @@ def test_declared_outcomes():
         ({}, "either source"),
         ({"source": b"H", "text": "H"}, "not both"),
         ({"source": "HTHH"}, "text="),
-        ({"source": [1, 0]}, "not list"),
+        ({"source": {1, 0}}, "not set"),
         ({"text": b"HT"}, "must be a string"),
         ({"text": "HT", "kind": "count"}, "kind must be"),
         ({"text": "HT", "outcomes": 2}, "outcomes must be"),
@@ -331,6 +354,6 @@ def test_bad_arguments_and_foreign_files(arguments, message):
 
 
 def test_importing_the_package_loads_nothing_heavy():
-    heavy = "{'matplotlib', 'ipywidgets', 'openpyxl'}"
+    heavy = "{'matplotlib', 'ipywidgets', 'openpyxl', 'chardet', 'pandas'}"
     code = f"import sys, bayesinv; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

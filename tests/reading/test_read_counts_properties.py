@@ -11,10 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bayesinv import read_counts
+from tests.reading.advice import offered
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-SAMPLES = [path.read_bytes() for path in sorted((Path(__file__).parent / "input-files").iterdir())]
+FILES = Path(__file__).parent / "input-files"
+SAMPLES = [path.read_bytes() for path in sorted(FILES.rglob("*.*"))]
 WORDS = "H T heads Tails HTHH HT Total count Name Tosses face red Red n/a #N/A a@b.org 9:00"
 NUMBERS = "0 1 2 3 7 10 0110 -3 1.5 61.0 1,234 5.067 50% 1e3 ² ٣"
 CELLS = st.sampled_from(
@@ -31,15 +33,20 @@ ARGUMENTS = st.fixed_dictionaries(
 
 
 def counts_or_refusal(data, arguments):
+    """A refusal is a sentence, and each remedy in it, or in the notes, gives a reading."""
     try:
         reading = read_counts(data, **arguments)
     except ValueError as error:
         # A sentence of the reader's own, and not a ValueError that escaped from Python or NumPy.
         assert type(error) is ValueError and str(error).endswith(".")
+        for remedy in offered(str(error)):
+            assert read_counts(data, **arguments | remedy).labels
         return
     assert len(set(reading.labels)) == len(reading.labels) == len(reading.counts) > 0
     assert all(type(count) is int and count >= 0 for count in reading.counts)
     assert reading.notes and all(reading.labels)
+    for remedy in offered(" ".join(reading.notes)):
+        assert read_counts(data, **arguments | remedy).labels
     if reading.sequence is not None:
         assert tuple(map(reading.sequence.count, reading.labels)) == reading.counts
 
@@ -54,6 +61,21 @@ def test_any_bytes_give_counts_or_a_refusal(data, arguments):
 @given(st.lists(st.lists(CELLS, max_size=4), max_size=7), st.sampled_from(",;\t "), ARGUMENTS)
 def test_any_grid_of_likely_cells_does(rows, separator, arguments):
     counts_or_refusal("\n".join(map(separator.join, rows)).encode(), arguments)
+
+
+@settings(max_examples=300)
+@given(st.sampled_from(SAMPLES), ARGUMENTS)
+def test_every_remedy_for_a_sample_gives_a_reading(sample, arguments):
+    counts_or_refusal(sample, arguments)
+
+
+@settings(max_examples=200)
+@given(
+    st.lists(CELLS | st.none() | st.floats() | st.integers()) | st.dictionaries(CELLS, CELLS),
+    ARGUMENTS,
+)
+def test_any_collection_gives_counts_or_a_refusal(data, arguments):
+    counts_or_refusal(data, arguments)
 
 
 @settings(max_examples=300)

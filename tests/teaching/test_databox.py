@@ -87,3 +87,85 @@ def test_typed_data_can_be_saved_and_opened_again(box):
     assert "my-data-1-input.txt" in screen.html(box)
     again = DataBox("my-data-1-input.txt").reading
     assert dict(zip(again.labels, again.counts, strict=True)) == {"sí": 3, "no": 4}
+
+
+def buttons(box):
+    return [b for b in box._remedies.widget.children if b.layout.display != "none"]
+
+
+def press(box, start):
+    (button,) = [b for b in buttons(box) if b.description.startswith(start)]
+    button.click()
+
+
+CLASS = "Name,Tosses\nAl,HTHH\n<Bo>,HTGH\nCy,TTHH\nDi,HHHT"
+
+
+def test_each_remedy_is_a_button_with_its_counts(box):
+    type_in(box, "Coin,Die\nHeads,3\nTails,6\nHeads,3")
+    assert [button.description for button in buttons(box)] == [
+        "Column Coin → Heads: 2, Tails: 1 (n = 3)",
+        "Column Die → 3: 2, 6: 1 (n = 3)",
+    ]
+    press(box, "Column Coin")
+    assert screen.find(box, "column").value == "Coin" and box.reading.counts == (2, 1)
+    assert "Could not read" not in screen.html(box) and not buttons(box)
+    type_in(box, "HHT")
+    press(box, "Clear column")
+    assert box.reading.labels == ("H", "T")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLASS,
+        "3 5 2 4 6 1",
+        "HH HT TT HT",
+        "Die 1,Die 2,Total\n5,3,8\n6,3,9\n6,6,12\n1,4,5",
+        "Coin,Coin\nH,T\nH,H\nT,T",
+        "Name,Coin,Die\nAl,H,3\nBo,T,6\nCy,G,1\nDi,H,3",
+        "Name;Coin\nAl;H\nBo;T\nCy;didn't, sorry\nDi;H",
+        "Kop;7\nMunt;3\nEindtotaal;10",
+        "Name,Heads,Tails\nAl,1,2\nBo,2,1\nCy,2,2\nSamen,5,5",
+        "Name,Heads,Tails\nAl,6,4\nBo,x,1\nCy,3,7\nDi,,2",
+    ],
+)
+def test_every_button_gives_what_it_shows(text):
+    offered = [button.description for button in buttons(DataBox(text=text))]
+    assert offered
+    for description in offered:
+        box = DataBox(text=text)
+        press(box, description)
+        pairs = zip(box.reading.labels, box.reading.counts, strict=True)
+        counts = ", ".join(f"{label}: {n}" for label, n in pairs)
+        assert description.endswith(f"→ {counts} (n = {box.reading.n})")
+        assert "Could not read" not in screen.html(box)
+
+
+def test_the_class_goes_on_without_a_row_that_has_a_typo(box):
+    type_in(box, CLASS)
+    assert "That row reads &#x27;&lt;Bo&gt; HTGH" in screen.html(box)
+    press(box, "Go on without that row → H: 8, T: 4")
+    assert box.reading.counts == (8, 4) and "Left out as asked: line 3" in screen.html(box)
+    type_in(box, CLASS + "\nEd,TTTT")
+    assert box.reading.counts == (8, 8)
+    press(box, "Put back")
+    assert "Could not read" in screen.html(box)
+    press(box, "Go on without")
+    type_in(box, CLASS.replace("G", "T"))
+    assert box.reading.counts == (10, 6) and not buttons(box)
+
+
+def test_a_short_row_is_named(box):
+    type_in(box, CLASS.replace("G", ""))
+    assert "Check.</b> Most rows hold 4, but not line 3 (3) &#x27;&lt;Bo&gt;" in screen.html(box)
+    assert box.reading.n == 15
+
+
+def test_a_remedy_redraws_once(box):
+    type_in(box, "Die 1,Die 2\n5,3\n6,3\n6,6")
+    drawn = []
+    box.report(lambda: drawn.append(box.reading.n) or [box.reading.labels])
+    drawn.clear()
+    buttons(box)[0].click()
+    assert drawn == [6]

@@ -1,0 +1,204 @@
+"""From cells that hold counts to one count for each outcome."""
+
+import re
+from bisect import bisect
+from collections import Counter
+from collections.abc import Iterable
+from decimal import Decimal
+from itertools import accumulate, pairwise
+from typing import TYPE_CHECKING
+
+from bayesinv.reading import _cells
+from bayesinv.reading._asking import Refusal, declaring
+from bayesinv.reading._cells import COIN, ERROR, MISSING, key, quote, some
+from bayesinv.reading._outcomes import PAIRS, Reading, tally, undeclared
+from bayesinv.reading._sheet import Sheet
+
+if TYPE_CHECKING:
+    from bayesinv.reading._table import Column
+
+Ints = list[int]
+
+
+def count(cell: str, sheet: Sheet, row: int) -> int:
+    """The count in a cell, or a refusal that names its place."""
+    if cell.isascii() and cell.isdigit() and len(cell) < 16:
+        return int(cell)
+    place, grouped = sheet.place(row), _cells.GROUPED.fullmatch(cell)
+    plain = grouped[1].replace(grouped[2], "") + (grouped[4] or "") if grouped else cell
+    mark = grouped[2] if grouped and not (grouped[3] or grouped[4]) else ""
+    found = f"{quote(cell)} on {place}"
+    if cell == _cells.UNSAVED:
+        cause = f"The formula on {place} has no saved value. Open the workbook and save it again."
+    elif ERROR.fullmatch(cell):
+        cause = f"There is a spreadsheet error, {cell:.20}, on {place}. Mend that cell."
+    elif not cell:
+        cause = f"The count on {place} is missing. Write 0 if there were none."
+    elif _cells.sort(cell) == "percent":
+        cause = f"{found} is a percentage, not a count, so the sample size is unknown. Give counts."
+    elif not _cells.is_number(cell):
+        cause = f"{found} is not a number. Mend that cell."
+    elif mark == "." or (mark, sheet.separator) == (",", ";"):
+        cause = f"{found} is either {plain} or a fraction. Remove the thousands separators."
+    elif (value := Decimal(plain.replace(",", "."))) < 0:
+        cause = f"There is a negative count, {cell}, on {place}. Mend that cell."
+    elif value != int(value):
+        cause = f"{found} is not a whole number. Give counts, since the sample size matters."
+    elif value >= 10**15:
+        cause = f"{found} is too large for a count. Mend that cell."
+    else:
+        return int(value)
+    raise Refusal(cause, rows=[sheet.rows[row]])
+
+
+def _counts(column: "Column", rows: Ints, sheet: Sheet, labels: Iterable[str] = ()) -> Ints:
+    """The counts in these rows. Each Total row must be the sum of all, or of its own group."""
+    counts = [count(column.cells[i], sheet, i) for i in rows]
+    if column.role == "percent" and not sheet.ask.kind:
+        cause = f"Column {column} is headed as percentages, which do not tell the sample size."
+        raise Refusal(f"{cause} Give the counts, unless these are they.", {"kind": "counts"})
+    sums = [0, *accumulate(counts)] if column.totals else []
+    cuts = [0, *(bisect(rows, t[0], key=sheet.lines.__getitem__) for t in column.totals), len(rows)]
+    for i, (line, name, row) in enumerate(column.totals):
+        cell = "".join(row[column.number - 1 : column.number])
+        before, here, after = (sums[cut] for cut in cuts[i : i + 3])
+        right = (0, sums[-1], here - before, after - here)  # 0 for a formula not yet worked out
+        if _cells.is_number(cell) and _stated(cell) not in right:
+            cause = f"The total on {sheet.unit} {line} is {cell}, but column {column} adds up to"
+            remedy = [declaring([*labels, name])] * (bool(labels) and len(rows) <= 50)
+            raise Refusal(f"{cause} {sums[-1]:,}. Mend it, or delete it.", *remedy, rows=[row])
+    return counts
+
+
+def _stated(cell: str) -> int:
+    return int(re.sub(r"\D", "", re.sub(r"[.,]00?$", "", key(cell))) or 0)
+
+
+def _is_size(label: str) -> bool:
+    return _cells.words(label) in ("n", "all", "overall") or _cells.role(label) == "trials"
+
+
+def read_unlabelled(cells: list[str], rows: Ints, sheet: Sheet) -> Reading:
+    counts = [count(cell, sheet, row) for cell, row in zip(cells, rows, strict=True)]
+    labels = sheet.ask.declared or [str(i + 1) for i in range(len(counts))]
+    if len(counts) == len(labels) + 1 > 2 and 2 * counts[-1] == sum(counts):
+        sheet.notes.append(f"Left out the last count, {counts.pop():,}, the total of the rest.")
+    if len(labels) != len(counts):
+        cause = f"There are {len(counts):,} counts, but {len(labels):,} outcomes."
+        raise Refusal(f"{cause} Name one outcome for each count.")
+    named = "in the order of the outcomes" if sheet.ask.declared else "and numbered them"
+    sheet.notes.append(f"Read counts without labels from {sheet.place(0)} on, {named}.")
+    return _finish(labels, counts, rows, sheet, sheet.exact)
+
+
+def read_tall(labels: "Column", column: "Column", sheet: Sheet) -> Reading:
+    """Each row has a label and its count."""
+    sheet.notes.append(f"Read labels from column {labels} and their counts from column {column}.")
+    named = (name not in ("", "(blank)") for name in labels.cells)
+    rows = [i for i, has in enumerate(named) if has or key(column.cells[i]) not in MISSING]
+    names = [labels.cells[i] for i in rows]
+    counts, sure = _counts(column, rows, sheet, names), bool(column.totals or sheet.exact)
+    summed = len(rows) > 2 and 2 * counts[-1] == sum(counts) > 0 and not sure
+    last = "".join(names[-1:])
+    if summed and key(last) not in sheet.ask.known and (_is_size(last) or not _cells.words(last)):
+        sheet.notes.append(f"Left out {sheet.place(rows.pop())}, the total of the rows above it.")
+        del names[-1], counts[-1]
+    tossed = not sheet.ask.known and any(key(name) in COIN for name in names[:20])
+    for i, name in zip(rows, names, strict=True):
+        if not name or ERROR.fullmatch(name):
+            cause = f"The count on {sheet.place(i)} has no label. Give it one."
+            raise Refusal(cause, rows=[sheet.rows[i]])
+        if tossed and name not in COIN and _is_size(name):
+            cause = f"{quote(name)} on {sheet.place(i)} is the number of tosses, not an outcome."
+            raise Refusal(f"{cause} Give the count of each, as in 'heads 7, tails 3'.")
+    return _finish(names, counts, rows, sheet, sure)
+
+
+def _finish(names: list[str], counts: Ints, rows: Ints, sheet: Sheet, sure: bool) -> Reading:
+    """Look for a total under an unknown name, and for labels that were not declared."""
+    found, declared = Counter[str](), sheet.ask.declared
+    for name, n in zip(names, counts, strict=True):
+        found[name] += n
+    if not found:
+        raise Refusal("There are no counts yet.")
+    if len(found) < len(names):
+        sheet.notes.append("Added up the counts that share a label.")
+    (*others, last), odd = found, undeclared(found, declared) if declared else []
+    if len(others) > 1 and 2 * found[last] == found.total() > 0 and names.count(last) == 1:
+        if odd[-1:] == [last]:
+            sheet.notes.append(f"Left out {quote(odd.pop())}, the total of the rest.")
+            del found[last]
+        elif not (sure or declared):
+            remedy = declaring(others) if len(others) <= 200 else {}
+            sheet.doubt(f"{quote(last)} equals the rest together, so it may be a total.", remedy)
+    if odd:
+        place = f"on {sheet.place(rows[names.index(odd[0])])}" if rows else "in the header"
+        cause = f"{quote(odd[0])} {place} is not among the outcomes ({some(declared)})."
+        raise Refusal(cause, *[declaring([*declared, *odd])] * (len(odd) <= 20))
+    return tally(found, sheet, None)
+
+
+def read_wide(columns: list["Column"], others: list["Column"], sheet: Sheet) -> Reading:
+    """Each column counts one outcome, in one row or in a row for each student."""
+    cells = enumerate(zip(*(c.cells for c in columns), strict=True))
+    idle = {i: None for i, row in cells if MISSING.issuperset(map(str.lower, row))}
+    rows = [i for i in range(len(sheet.rows)) if i not in idle]
+    if idle:
+        sheet.notes.append(f"Left out, with no counts: {some(map(sheet.place, idle))}.")
+    if all(set(c.cells) <= {"", "1"} for c in columns):  # a tick under the side that fell
+        for column in columns:
+            column.cells = [cell or "0" for cell in column.cells]
+    table = [_counts(column, rows, sheet) for column in columns]
+    summed = len(rows) > 2 and all(2 * c[-1] == sum(c) for c in table) and sum(map(sum, table)) > 4
+    sure = columns[0].totals or sheet.exact
+    if summed and not sure and _is_total(rows[-1], columns, others, sheet):
+        rows, table = rows[:-1], [counts[:-1] for counts in table]
+    growing = all(a <= b for counts in table for a, b in pairwise(counts))
+    if not sheet.ask.kind and growing and len(rows) == len(set(zip(*table, strict=True))) > 3:
+        cause = f"The counts grow in every row from {sheet.place(rows[0])} on, like running totals."
+        raise Refusal(f"{cause} If they are, keep only the last row.", {"kind": "counts"})
+    over = f", added over {len(rows):,} rows" * (len(rows) > 1)
+    sheet.notes.append(f"Read counts from columns {some(columns)}{over}.")
+    names, table = _outcomes(columns, table, rows, sheet)
+    sizes = map(sum, zip(*table, strict=True))
+    sheet.compare([0 if i in idle else next(sizes, 0) for i in range(len(sheet.rows))], "add up to")
+    return _finish(names, [*map(sum, table)], [], sheet, any(c.role == "sum" for c in others))
+
+
+def _is_total(last: int, columns: list["Column"], others: list["Column"], sheet: Sheet) -> bool:
+    """A last row that equals the sum of the rest is their total only if it has no name."""
+    from openpyxl.utils import get_column_letter
+
+    names = [c.cells[last] for c in others if c.role not in ("sum", "trials", "count", "percent")]
+    named = any(names) and not any(map(_is_size, names))
+    left, right = (get_column_letter(end(c.number for c in columns)) for end in (min, max))
+    verdict = "was counted, but may be their total" if named else "was left out, but may be data"
+    row = f"{sheet.place(last).capitalize()} ({quote(sheet.text(last))})"
+    remedy = sheet.naming(f"{left}1:{right}{sheet.lines[last] - named}")
+    sheet.doubt(f"{row} equals the rows above it together. It {verdict}.", remedy)
+    return not named
+
+
+def _outcomes(
+    columns: list["Column"], table: list[Ints], rows: Ints, sheet: Sheet
+) -> tuple[list[str], list[Ints]]:
+    """What each column counts: "heads" for "How many heads?", and tails for Tosses less Heads."""
+    names, trials = [], []
+    for c in columns:
+        sides = re.findall(r"(?i)(?<![a-z])(?:heads|tails)(?![a-z])", c.heading)
+        names.append(sides[0] if len(sides) == 1 else c.heading or f"column {c.number}")
+        whole = c.role == "trials" or _cells.is_total(c.heading)
+        trials.append(whole and key(c.heading) not in sheet.ask.known)
+    if not any(c.heading for c in columns) and len(sheet.ask.declared) == len(columns):
+        return sheet.ask.declared, table
+    if sorted(trials) != [False, True]:
+        return names, table
+    size, part = trials.index(True), trials.index(False)
+    rest = [a - b for a, b in zip(table[size], table[part], strict=True)]
+    for row in (row for row, n in zip(rows, rest, strict=True) if n < 0):
+        cause = f"On {sheet.place(row)}, {columns[part]} exceeds {columns[size]}. Mend that row."
+        raise Refusal(cause, rows=[sheet.rows[row]])
+    pair = next((pair for pair in PAIRS if key(names[part]) in pair), ("other", "other"))
+    other = pair[pair[0] == key(names[part])]
+    sheet.notes.append(f"Took {quote(other)} as {columns[size]} less {columns[part]}.")
+    return [names[part], other], [table[part], rest]

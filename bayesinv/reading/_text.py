@@ -1,0 +1,93 @@
+"""From text to rows of cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from bayesinv.reading._asking import Refusal
+from bayesinv.reading._cells import SAMPLE, clean, commonest, filled, quote, sort
+from bayesinv.reading._sheet import Sheet
+from bayesinv.reading._source import LIMIT, SAVE_AS
+from bayesinv.reading._typed import aligned, is_spaced, typed_pairs
+
+_PRINTED = re.compile(
+    r"\s*+(?:(?:array|Counter)\()?[\[{]([^][{}]*+)[]}](?:(?:, dtype=[^)]*+)?\))?\s*"
+)
+_CODE = re.compile(r"(?s)\s*+(?:[\w.]++ ?(?:=|<-) ?)?[\w.]*+[(\[{][^])},\n]*+,.*[])}]\s*")
+
+
+def from_text(text: str) -> Sheet:
+    sheet, text = Sheet(), _unwrapped(text)
+    if hint := re.match(r'"?sep=([^"\n])"?[,; \t]*\n', text, re.I):
+        text = text[hint.end() - 1 :]
+    if comments := re.match(r"\s*+(#[ #][^,;\t\n]*\n)++", text):
+        sheet.notes.append(f"Left out the comment at the top: {quote(clean(comments[0]))}.")
+        text = "\n" * comments[0].count("\n") + text[comments.end() :]
+    if not hint and (pairs := typed_pairs(text)):
+        sheet.separator = " "
+        return sheet.fill(pairs)
+    if lead := re.fullmatch(r"\s*+([^\d:,;\t\n]++): ([^:\n]++)\s*", text):
+        sheet.notes.append(f"Left out as a heading: {quote(lead[1])}.")
+        text = text[: lead.start(1)] + lead[2]
+    sample = [line[0][:2000] for line in islice(re.finditer(r"\S.*|\t.*", text), SAMPLE)]
+    sheet.separator = hint[1] if hint else _separator(sample)
+    if sheet.separator == "  ":
+        text, sheet.separator = re.sub(r"(?<=\S)  +", "\t", text), "\t"
+    rows = _split(text, sheet.separator)
+    sheet.fill(aligned(rows) if sheet.separator == " " else rows)
+    if len(sheet.rows) == 1 and len(row := filled(sheet.rows[0])) % 2 == 0 < len(row) < SAMPLE:
+        pairs = [(sheet.lines[0], row[i : i + 2]) for i in range(0, len(row), 2)]
+        if all(sort(a) != "number" == sort(b) for _, (a, b) in pairs):  # heads,7,tails,3
+            return Sheet(sheet.separator, notes=sheet.notes).fill(pairs)
+    return sheet
+
+
+def _unwrapped(text: str) -> str:
+    """Plain lines, without code fences, Markdown rules, or what R and Python print around."""
+    text = re.sub("\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    if odd := re.search("[\x00-\x08\x0e-\x1f\ud800-\udfff]", text):
+        line = text.count("\n", 0, odd.start()) + 1
+        raise Refusal(f"This is not plain text: line {line} holds {odd[0]!r}. {SAVE_AS}")
+    if "```" in text or "---" in text or "] " in text:
+        text = re.sub(r"(?m)^((```\w*|[|: ]*+-{3}[-|: ]*+)$| *+\[\d+\] (?=.))", "", text)
+    if printed := _PRINTED.fullmatch(text):
+        return "\n" * text.count("\n", 0, printed.start(1)) + re.sub("['\"]", "", printed[1])
+    if _CODE.fullmatch(text):
+        raise Refusal("This looks like code. Type only the results, or pass the list itself.")
+    return text.replace("\xa0", " ")
+
+
+def _separator(sample: list[str]) -> str:
+    """What separates the cells: " " for any spaces, "  " for two or more, "" for nothing."""
+    lines = [re.sub(r'"[^"]*"', "_", line) for line in sample if line.strip()]
+    marks = ("\t", ";", ",", "|", ": ")
+    best = max(marks, key=lambda mark: sum(mark in line for line in lines) + (mark in "\t;") / 2)
+    marked = [best in line for line in lines]
+    first = marked.index(True) if any(marked) else 0
+    inside = sum(marked) > 1 and all(marked[first : first + sum(marked)])
+    inside |= len(lines) < 6 and any(line.count(best) > 3 for line in lines)
+    if inside or 2 * sum(marked) > len(lines) or (marked[1:] == [True] and best != ": "):
+        return best[0]
+    padded = [line.split()[-1] for line in lines if "  " in line.strip()]
+    if len(padded) > max(1, len(lines) - 4, len(lines) / 3) and commonest(padded) == "word":
+        return "  "
+    return " " if is_spaced(lines) else best[0] * (best in "\t;" and any(marked))
+
+
+def _split(text: str, separator: str) -> Iterator[tuple[int, Sequence[str]]]:
+    mark = separator or "\x1f"
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")  # a quarter of StringIO's memory
+    reader = csv.reader(lines, delimiter=mark, skipinitialspace=mark != " ")
+    line, unpaired = 1, text.count('"') % 2
+    limit = csv.field_size_limit(LIMIT)  # a typed sequence is one long cell
+    try:
+        for row in reader:
+            # An unclosed quotation mark would swallow the lines after it without a word.
+            if unpaired and reader.line_num > line:
+                raise Refusal(f"The quotation mark on line {line} is not closed. Close it.")
+            yield line, row
+            line = reader.line_num + 1
+    finally:
+        csv.field_size_limit(limit)

@@ -1,0 +1,230 @@
+"""A table is read if one shape fits it. If several do, the refusal offers each."""
+
+import re
+
+import numpy as np
+import pytest
+
+from bayesinv import read_counts
+from tests.reading.advice import offered
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+COUNTS, OBSERVED = {"kind": "counts"}, {"kind": "observations"}
+
+
+def found(reading):
+    return ", ".join(f"{a} {b}" for a, b in zip(reading.labels, reading.counts, strict=True))
+
+
+def offers(text, **given):
+    with pytest.raises(ValueError) as refusal:
+        read_counts(text=text, **given)
+    return [found(read_counts(text=text, **given | more)) for more in offered(str(refusal.value))]
+
+
+STUDENTS = "Name,Heads,Tails\nAl,1,2\nBo,2,1\nCy,2,2\n"
+ROLLS = "5,3\n6,3\n6,6\n1,4\n2,6\n"
+THROWS = "".join(f"{row},{sum(map(int, row.split(',')))}\n" for row in ROLLS.split())
+POOLED = "1 1, 2 1, 3 2, 4 1, 5 1, 6 4"
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "counts"),
+    [
+        (STUDENTS + "Di,5,5", {}, "Heads 10, Tails 10"),
+        (STUDENTS + "Di,5,5", COUNTS, "Heads 10, Tails 10"),
+        (STUDENTS + ",5,5", COUNTS, "Heads 5, Tails 5"),
+        (STUDENTS + "Total,5,5\nMean,1.7,1.7", COUNTS, "Heads 5, Tails 5"),
+        (STUDENTS + "Subtotal,5,5\nDi,4,0\nSubtotal,4,0\nTotal,9,5", {}, "Heads 9, Tails 5"),
+        ("No,Heads,Tails\n1,1,2\n2,2,1\n3,2,2\n4,5,5", {}, "Heads 10, Tails 10"),
+        ("Rating,n,%\nGood,5,50%\nPoor,2,20%\nAverage,3,30%", {}, "Good 5, Poor 2, Average 3"),
+        ("Throw 1,Throw 2,Total\n" + THROWS, {}, POOLED),
+        ("Throw 1,Throw 2,Samen\n" + THROWS, {}, POOLED),
+        ("Die 1,Die 2,Sum\n" + THROWS, {"column": "1-2"}, POOLED),
+        ("Name,red,blue,Samen\nAl,9,3,12\nBo,0,7,7\nCy,4,4,8", COUNTS, "red 13, blue 14"),
+        ("Red group\nBlue group\nBlue group", OBSERVED, "Red group 1, Blue group 2"),
+        ("Green party\nLabour\nLabour", OBSERVED, "Green party 1, Labour 2"),
+        ("Colour\nred\nblue\nred", OBSERVED, "red 2, blue 1"),
+        ("Colour\nred\nred", {"outcomes": "Colour, red"}, "Colour 1, red 2"),
+        ("Our survey\nColour\nred\nblue\nred", {}, "red 2, blue 1"),
+        ("Timestamp,Score,Pet\n9:00,0 / 1,cat\n9:01,0 / 1,dog\n9:02,0 / 1,cat", {}, "cat 2, dog 1"),
+        ("Time,Answer\n9:00,Total war\n9:01,Peace\n9:02,Peace", {}, "Total war 1, Peace 2"),
+        ("Coin\n3    3\n6    3\n1    2\nName: count, dtype: int64", COUNTS, "1 2, 3 3, 6 3"),
+        ("1    7\n0    3\nName: count, dtype: int64", COUNTS, "1 7, 0 3"),
+        ("coin\nH    7\nT    3\nName: count, dtype: int64", {}, "H 7, T 3"),
+        ("0    3\n1    6\n2    3\n3    1\nName: roll, dtype: int64", OBSERVED, "1 1, 3 2, 6 1"),
+        ("0    H\n1    T\n2    H\nName: coin, dtype: object", {}, "H 2, T 1"),
+        ("   side  count\n0     H      7\n1     T      3", {}, "H 7, T 3"),
+        ("x\n 1  2  3 \n 8 12  9 ", {}, "1 8, 2 12, 3 9"),
+        ("point up   point down\n61         39", {}, "point up 61, point down 39"),
+        ("Name  Heads  Tails\nAl Li 6      4\nBo    3      7", {}, "Heads 9, Tails 11"),
+        ("Kop;7\nMunt;3\nEindtotaal;10", {"outcomes": "Kop, Munt"}, "Kop 7, Munt 3"),
+        ("Heads,Tails,Draw\n7,3,1", {}, "Heads 7, Tails 3, Draw 1"),
+        ("red,green,blue\n1,2,3\n9,0,4", COUNTS | {"column": "1-3"}, "red 10, green 2, blue 7"),
+        ("Yes,No,Maybe\n3,6,2", {}, "Yes 3, No 6, Maybe 2"),
+        ("Name,Yes,No,Maybe\nAl,2,3,5\nBo,3,4,3\nCy,4,5,1", {}, "Yes 9, No 12, Maybe 9"),
+        ("Name,Heads,Tails,Age\nAl,2,3,19\nBo,1,4,20\nCy,4,1,22", {}, "Heads 7, Tails 8"),
+        ("Name,Roll 1,Roll 2\nAl,red,blue\nBo,blue,blue", {}, "red 1, blue 3"),
+        ("Name  Colour\nAl    light grey\nBo    red\nCy    red", {}, "light grey 1, red 2"),
+        ("Monday 5 October 2026\nH H T H", {}, "H 3, T 1"),
+        ("red red blue red\nblue red\n\nCounted by hand", {}, "red 4, blue 2"),
+        ("No\nYes\nYes", {}, "Yes 2, No 1"),
+        ("0, 1, 1, 0, 1\nCounted by hand", {}, "1 3, 0 2"),
+        ("Our blood groups\nA,O,A\nO,B,A", OBSERVED, "A 3, O 2, B 1"),
+        ("male\nfemale\nfemale\nmale", {}, "male 2, female 2"),
+    ],
+)
+def test_one_shape_fits(text, given, counts):
+    assert found(read_counts(text=text, **given)) == counts
+
+
+TABLES = {
+    "1    8\n2   12\n3    9": "1 8, 2 12, 3 9",
+    "3 3\n6 5\n1 2": "1 2, 3 3, 6 5",
+    "face count\n1 8\n2 12\n3 9": "1 8, 2 12, 3 9",
+    "heads 7\ntails 3": "heads 7, tails 3",
+    "pet         kept\ncat         3\nguinea pig  5": "cat 3, guinea pig 5",
+    "Heads Tails\n7 3": "Heads 7, Tails 3",
+    "red  green  blue\n3    4      5": "red 3, green 4, blue 5",
+    "1  2  3  4\n8 12  9  5": "1 8, 2 12, 3 9, 4 5",
+    "Face   1   2  3\nCount  8  12  9": "1 8, 2 12, 3 9",
+    "Name  Heads  Tails\nAl    6      4\nBo    3      7": "Heads 9, Tails 11",
+}
+TITLES = ["", "Results\n", "Our results\n", "Tuesday class, group 4\n", "Table 1: all we saw\n\n"]
+FOOTERS = ["", "\nThanks", "\nSource: our class", "\nCounted by hand", "\nMade on 5 October 2026"]
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_an_aligned_table_is_read_despite_a_title_and_a_footer(table):
+    for text in (title + table + footer for title in TITLES for footer in FOOTERS):
+        if not text.startswith("Our results\n3 3"):  # two words over two columns may be headings
+            assert found(read_counts(text=text, **COUNTS)) == TABLES[table], text
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "right", "wrong"),
+    [
+        ("Die 1,Die 2,Total\n" + THROWS, {}, POOLED, "Die 1 20, Die 2 22"),
+        ("left,right\n" + ROLLS, {"column": "1-2"}, POOLED, ""),
+        ("left,right\n" + ROLLS, {"column": "1-2"}, "left 20, right 22", ""),
+        ("roll\n3    3\n6    3\n1    2\n2    2\n4    1", {}, "1 2, 2 2, 3 3, 4 1, 6 3", ""),
+        ("Name,Heads\nAl,6\nBo,4\nCy,6", {}, "4 1, 6 2", "Al 6, Bo 4, Cy 6"),
+        ("Coin,Coin\nH,T\nH,H\nT,T\nH,T", {}, "H 1, T 3", ""),
+        ("Coin,Coin\nH,T\nH,H\nT,T\nH,T", {"column": "Coin"}, "H 3, T 1", ""),
+        ("Class,Best time\nA,noon\nB,dusk\nA,noon", {}, "noon 2, dusk 1", ""),
+        ("PFFPP FPPPF", {}, "P 6, F 4", ""),
+        ("kzzk\nzkkkk\nzzk", {}, "K 7, Z 5", ""),
+        ("Coin,Die\nH,3\nT,6\nH,3\nG,1\nT,3\nH,6", {}, "H 3, T 2, G 1", ""),
+    ],
+)
+def test_several_fit_and_each_is_offered(text, given, right, wrong):
+    readings = offers(text, **given)
+    assert right in readings and wrong not in readings
+
+
+@pytest.mark.parametrize(
+    ("text", "counts", "settled"),
+    [
+        ("Kop;7\nMunt;3\nEindtotaal;10", "Kop 7, Munt 3, Eindtotaal 10", "Kop 7, Munt 3"),
+        ("Kop;Munt;Samen\n7;3;10", "Kop 7, Munt 3, Samen 10", "Kop 7, Munt 3"),
+        (STUDENTS + "Samen,5,5", "Heads 10, Tails 10", "Heads 5, Tails 5"),
+        (STUDENTS + ",5,5", "Heads 5, Tails 5", "Heads 10, Tails 10"),
+        ("plum\n" + "fig\npear\n" * 4, "fig 4, pear 4", "plum 1, fig 4, pear 4"),
+        ("roll\n3\n6\n3", "3 2, 6 1", "1 0, 2 0, 3 2, 4 0, 5 0, 6 1"),
+    ],
+)
+def test_a_guess_comes_first_in_the_notes_with_the_argument_that_undoes_it(text, counts, settled):
+    reading = read_counts(text=text)
+    (arguments,) = offered(reading.notes[0])
+    assert (found(reading), found(read_counts(text=text, **arguments))) == (counts, settled)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Toss\n0\n1\n1\n0\n1\n1\n0\n1\n1\n0\n100", r"'100' at position 11 \(line 12\)"),
+        ("Toss\n0\n1\n1\n0\n1\n3", r"'3' at position 6 \(line 7\)"),
+        ("Name,Tosses\nAl,HTHH\nBo,HTGH", "That row reads 'Bo HTGH'"),
+        ('c("H", "T", "H")', "looks like code"),
+        ("[[1, 0], [0, 1]]", "looks like code"),
+    ],
+)
+def test_what_does_not_belong_is_refused_whatever_the_kind(text, message):
+    for given in ({}, OBSERVED):
+        with pytest.raises(ValueError, match=message):
+            read_counts(text=text, **given)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Tosses\nAl,HTHH\nBo,HTH\nCy,TTHH",
+        "Name,Toss 1,Toss 2,Toss 3,Toss 4\nAl,H,T,H,H\nBo,H,T,H,\nCy,T,T,H,H",
+        "Name,Heads,Tails\nAl,3,1\nBo,2,1\nCy,2,2",
+    ],
+)
+def test_a_short_row_is_named(text):
+    assert re.search(r"4, but not line 3 \(3\) 'Bo ", read_counts(text=text).notes[0])
+
+
+@pytest.mark.parametrize(
+    ("data", "given", "counts"),
+    [
+        (["plum", "fig", "fig"], {}, "plum 1, fig 2"),
+        (["Result", "Draw", "Draw"], {}, "Result 1, Draw 2"),
+        (("H", None, "T", "H"), {}, "H 2, T 1"),
+        ([1, 0, 1], {}, "1 2, 0 1"),
+        ([7, 3], COUNTS | {"outcomes": "H, T"}, "H 7, T 3"),
+        ([], {"outcomes": "H, T"}, "H 0, T 0"),
+        ([("red", 3), ("blue", 9)], {}, "red 3, blue 9"),
+        (np.array([True, False, True]), {}, "True 2, False 1"),
+        (np.array([1, np.nan, 0, 1], np.float32), {}, "1 2, 0 1"),
+        (np.array([["H", "T"], ["H", "H"]]), {}, "H 3, T 1"),
+        ({"tails": 3, "heads": np.int64(7)}, {}, "heads 7, tails 3"),
+        ({1: 1, 2: 2, 3: 3}, {}, "1 1, 2 2, 3 3"),
+        ({"BP": 3, "Total": 5}, {}, "BP 3, Total 5"),
+        ({"H": 5}, {}, "H 5, T 0"),
+    ],
+)
+def test_python_collections(data, given, counts):
+    assert found(read_counts(data, **given)) == counts
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ([7, 3], "ambiguous"),
+        ({"H": -1, "T": 3}, "negative"),
+        ({"H": 0.7, "T": 0.3}, "not a whole number"),
+        ({"H": "many", "T": "few"}, "not a number"),
+        ({"H", "T"}, "not set"),
+        (np.zeros((2, 2, 2)), "not ndarray"),
+        ([], "empty"),
+        (7, "not int"),
+    ],
+)
+def test_collections_that_are_refused(data, message):
+    with pytest.raises(ValueError, match=message):
+        read_counts(data)
+
+
+def test_pandas():
+    pandas = pytest.importorskip("pandas")
+    rolls = pandas.Series([3, 6, 1, 1, 4, 6, 2, 6, 5, 3, 3, 2], name="roll")
+    right = "1 2, 2 2, 3 3, 4 1, 5 1, 6 3"
+    for data in (
+        rolls,
+        rolls[::-1],
+        rolls.astype("category"),
+        rolls.value_counts(),
+        rolls.to_frame(),
+    ):
+        assert found(read_counts(data)) == right
+    assert found(read_counts(text=str(rolls.value_counts()), **COUNTS)) == right
+    assert found(read_counts(text=str(rolls), **OBSERVED)) == right
+    assert found(read_counts(pandas.Series(["H", pandas.NA, "T", "H"]))) == "H 2, T 1"
+    assert found(read_counts(pandas.Series({"cat": 3, "dog": 9}))) == "cat 3, dog 9"
+    assert found(read_counts(pandas.Series([0, 1, 1]).value_counts(sort=False))) == "1 2, 0 1"
+    with pytest.raises(ValueError, match="not a whole number"):
+        read_counts(rolls.value_counts(normalize=True))

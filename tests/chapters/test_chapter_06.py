@@ -115,3 +115,28 @@ def test_at_m_equal_to_n_the_p_value_of_the_border_falls(names):
     for (n, h), quoted in zip(names["fewest"].items(), ["2e-02", "4e-04", "1e-05"], strict=True):
         assert fair_wins(h, n - h, n) and not fair_wins(h - 1, n - h + 1, n)
         assert f"{2 * stats.binom.cdf(h, n, 0.5):.0e}" == quoted
+
+
+def test_the_four_methods_on_four_heads(names):
+    assert special.beta(5, 1) == pytest.approx(float(names["chance"]("HHHH", 0, 0)))
+    assert 0.31 < 0.5**4 / special.beta(5, 1) < 1 / 3
+    assert stats.binomtest(4, 4).pvalue == pytest.approx(0.125)
+
+
+def test_the_luck_of_the_records():
+    def luck(n):
+        return stats.binom.std(n, 0.5) / n
+
+    assert [luck(100), luck(10_000), luck(164)] == pytest.approx([0.05, 0.005, 0.04], rel=0.03)
+    assert round((178_079 / 350_757 - 0.5) / luck(350_757)) == 9
+
+
+@pytest.mark.parametrize("lump", [0.01, 0.1, 0.5, 0.9])
+def test_a_prior_probability_for_the_fair_coin_delays_the_switch(lump):
+    odds = lump / (1 - lump) * 0.5**20 / special.beta(11, 11)
+    for m in (2, 30, 249):
+        t = np.arange(m + 1)
+        fair = stats.binom.pmf(t, m, 0.5)
+        bayes = (odds * fair + stats.betabinom.pmf(t, m, 11, 11)) / (odds + 1)
+        vague = lump * fair + (1 - lump) / (m + 1)
+        assert np.sqrt(fair * bayes).sum() > np.sqrt(vague * bayes).sum()

@@ -214,3 +214,27 @@ def test_chi_square_is_infinite_for_both_messages_but_not_for_every_point():
     ]
     no_heads = special.beta(5, 2) / special.beta(5, 7) - 1  # ⟨1 / (1 − θ)⁵⟩ − 1
     assert losses == pytest.approx([np.inf, np.inf, no_heads])
+
+
+def test_one_future_outweighs_the_chi_square_loss_of_fair():
+    t = np.arange(21)
+    p = stats.betabinom.pmf(t, 20, 5, 7)
+    assert round((1 / 21 - p[20]) ** 2 / p[20]) == 18
+    assert round(((stats.binom.pmf(t, 20, 0.5) - p) ** 2 / p).sum(), 2) == 0.48
+
+
+def test_the_four_overlaps_at_sixty_tosses(names):
+    *messages, p = names["predictions"]([4, 6], 60)
+    assert np.sqrt(messages) @ np.sqrt(p) == pytest.approx([0.78, 0.83], abs=5e-3)
+    assert 1 - hellinger_tildes(60) / 2 == pytest.approx([0.60, 0.55], abs=5e-3)
+
+
+def test_the_lowest_points_part_only_under_hellinger(names):
+    for distance in ("squared", "reverse_kl"):
+        assert np.ptp(names["lowest"][distance], axis=1).max() < 1e-5
+    theta, t = np.linspace(0.6, 0.7, 1001), np.arange(6)
+    plain = np.sqrt(stats.betabinom.pmf(t, 5, 8, 4))
+    tilde = np.sqrt(special.comb(5, t)) * special.beta(8 + t / 2, 4 + (5 - t) / 2)
+    best = theta[(np.sqrt(stats.binom.pmf(t, 5, theta[:, None])) @ np.c_[plain, tilde]).argmax(0)]
+    assert names["lowest"]["hellinger"][4] == pytest.approx(best, abs=1e-4)
+    assert np.round(names["lowest"]["hellinger"][4], 3).tolist() == [0.668, 0.674]

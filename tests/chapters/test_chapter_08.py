@@ -193,3 +193,24 @@ def test_the_matrix_of_a_die_gives_its_hellinger_loss(names):
     loss = ((np.sqrt(die + step) - np.sqrt(die)) ** 2).sum()
     assert 4 * loss == pytest.approx(step[:2] @ names["information"] @ step[:2], rel=1e-3)
     assert 4 * loss == pytest.approx(4 * step[0] ** 2 + 8 * (step[1] + step[0] / 2) ** 2, rel=1e-3)
+
+
+@pytest.mark.parametrize("theta", [0.1, 0.5, 0.7])
+def test_every_needle_has_the_same_width_and_its_root_has_the_area_of_a_root_cell(names, theta):
+    t = np.arange(10_001)
+    chances, u = stats.binom.pmf(t, 10_000, theta), 2 * np.arcsin(np.sqrt(t / 10_000))
+    assert np.sqrt(chances @ (u - chances @ u) ** 2) == pytest.approx(0.01, rel=1e-3)
+    edges, point, _ = names["bars"](10_000, theta)
+    assert np.sqrt(point) @ np.diff(edges) == pytest.approx((8 * np.pi / 10_000) ** 0.25, rel=1e-3)
+
+
+def test_the_small_figures_about_widths(names):
+    assert round(stats.binom.std(10_000, 0.7) / 10_000, 4) == 0.0046
+    assert names["bars"](3, 0.5)[0] / np.pi == pytest.approx([0, 1 / 3, 1 / 2, 2 / 3, 1])
+    assert round(names["two_coins"](0.5, 0.55, 400), 2) == round(np.exp(-0.5), 2) == 0.61
+    assert round(names["paths"][1][0], 3) == 0.674
+
+
+def test_a_very_weak_prior_has_no_imap():
+    with pytest.raises(ValueError, match="no IMAP"):
+        phi.imap([0, 3], prior=Dirichlet([0.1, 0.1]))

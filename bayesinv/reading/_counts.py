@@ -103,6 +103,8 @@ def read_tall(labels: "Column", column: "Column", sheet: Sheet) -> Reading:
     if summed and key(last) not in sheet.ask.known and (_is_size(last) or not _cells.words(last)):
         sheet.notes.append(f"Left out {sheet.place(rows.pop())}, the total of the rows above it.")
         del names[-1], counts[-1]
+    if sheet.separator == " " and len(rows) > 2 and not (sure or sheet.ask.known):
+        _doubt_ends(names, rows, sheet)
     tossed = not sheet.ask.known and any(key(name) in COIN for name in names[:20])
     for i, name in zip(rows, names, strict=True):
         if not name or ERROR.fullmatch(name):
@@ -112,6 +114,15 @@ def read_tall(labels: "Column", column: "Column", sheet: Sheet) -> Reading:
             cause = f"{quote(name)} on {sheet.place(i)} is the number of tosses, not an outcome."
             raise Refusal(f"{cause} Give the count of each, as in 'heads 7, tails 3'.")
     return _finish(names, counts, rows, sheet, sure)
+
+
+def _doubt_ends(names: list[str], rows: Ints, sheet: Sheet) -> None:
+    """A title such as "Week 3" is typed just as "heads 7" is."""
+    words = [i for i, name in zip(rows, names, strict=True) if _cells.sort(name) == "word"]
+    if words and set(words) <= {rows[0], rows[-1]} and len(rows) - len(words) > 1:
+        rest = [sheet.lines[i] for i in rows if i not in words]
+        shown = " and ".join(quote(sheet.text(i)) for i in words)
+        sheet.doubt(f"{shown} may be no outcome.", sheet.naming(f"A{rest[0]}:Z{rest[-1]}"))
 
 
 def _finish(names: list[str], counts: Ints, rows: Ints, sheet: Sheet, sure: bool) -> Reading:

@@ -52,7 +52,10 @@ def _unwrapped(text: str) -> str:
         raise Refusal(f"This is not plain text: line {line} holds {odd[0]!r}. {SAVE_AS}")
     if "```" in text or "---" in text or "] " in text:
         text = re.sub(r"(?m)^((```\w*|[|: ]*+-{3}[-|: ]*+)$| *+\[\d+\] (?=.))", "", text)
-    if printed := _PRINTED.fullmatch(text):
+    printed = _PRINTED.fullmatch(text)
+    if " .." in text and re.search(r" \.\.\.\W" if printed else r"(?m)^[ .]*\.\.[ .]*$", text):
+        raise Refusal("Dots stand for values that were not printed. Pass the data themselves.")
+    if printed:
         return "\n" * text.count("\n", 0, printed.start(1)) + re.sub("['\"]", "", printed[1])
     if _CODE.fullmatch(text):
         raise Refusal("This looks like code. Type only the results, or pass the list itself.")

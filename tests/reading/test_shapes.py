@@ -131,6 +131,7 @@ def test_several_fit_and_each_is_offered(text, given, right, wrong):
         (STUDENTS + "Samen,5,5", "Heads 10, Tails 10", "Heads 5, Tails 5"),
         (STUDENTS + ",5,5", "Heads 5, Tails 5", "Heads 10, Tails 10"),
         ("plum\n" + "fig\npear\n" * 4, "fig 4, pear 4", "plum 1, fig 4, pear 4"),
+        ("Week 3\nheads 7\ntails 3", "heads 7, tails 3, Week 3", "heads 7, tails 3"),
         ("roll\n3\n6\n3", "3 2, 6 1", "1 0, 2 0, 3 2, 4 0, 5 0, 6 1"),
     ],
 )
@@ -147,6 +148,8 @@ def test_a_guess_comes_first_in_the_notes_with_the_argument_that_undoes_it(text,
         ("Toss\n0\n1\n1\n0\n1\n3", r"'3' at position 6 \(line 7\)"),
         ("Name,Tosses\nAl,HTHH\nBo,HTGH", "That row reads 'Bo HTGH'"),
         ('c("H", "T", "H")', "looks like code"),
+        ("[0 1 0 ... 0 1 1]", "not printed"),
+        ("0     3\n1     4\n     ..\n98    1\n99    6\nLength: 100, dtype: int64", "not printed"),
         ("[[1, 0], [0, 1]]", "looks like code"),
     ],
 )

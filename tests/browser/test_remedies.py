@@ -19,7 +19,7 @@ def box(page, tmp_path):
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     (tmp_path / "course").mkdir()
     nbformat.write(notebook, tmp_path / "course" / "box.ipynb")
-    arguments = ["lab", *driver.LAB, f"--ServerApp.root_dir={tmp_path / 'course'}"]
+    arguments = ["lab", f"--ServerApp.root_dir={tmp_path / 'course'}"]
     with driver.serve(arguments, tmp_path, {"PYTHONPATH": str(ROOT)}) as address:
         driver.open_in_lab(page, address, "box.ipynb")
         driver.run_all(page)

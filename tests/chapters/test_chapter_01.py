@@ -59,8 +59,9 @@ def test_a_firm_prior_outvotes_three_tails(names):
 def test_every_number_of_heads_is_equally_likely(names):
     want = [average(lambda x, h=h: stats.binom.pmf(h, 3, x), 1.0, 1.0) for h in range(4)]
     assert want == pytest.approx([1 / 4] * 4)
-    assert names["by_formula"] == pytest.approx(want)
-    assert names["by_package"] == pytest.approx(want)
+    _, by_formula, by_package = np.transpose(names["rows"])
+    assert by_formula == pytest.approx(want)
+    assert by_package == pytest.approx(want)
 
 
 def test_the_exercises_on_bayes_rule(solved):
@@ -86,3 +87,19 @@ def test_a_ruler_can_put_the_mode_anywhere(names):
 def test_the_medians(names):
     assert f"{np.median(names['levers']):.3f}" == f"{stats.beta.median(1.0, 4.0):.3f}" == "0.159"
     assert f"{3 * stats.beta.median(1.0, 2.0):.3f}" == "0.879"
+
+
+def test_ten_tosses_often_miss_a_middling_lever_and_two_hundred_seldom_do():
+    def missed(n, theta):
+        heads = np.arange(n + 1)
+        return stats.binom.pmf(heads, n, theta) @ (abs(heads / n - theta) > 0.0999)
+
+    assert min(missed(10, theta) for theta in np.linspace(0.2, 0.8, 13)) > 0.45
+    assert missed(10, 0.05) < 0.1
+    assert max(missed(200, theta) for theta in np.linspace(0, 1, 21)) < 0.01
+
+
+def test_the_first_ten_tosses_are_quoted_from_the_record(run_chapter):
+    chapter = run_chapter("01-coin-machine")
+    opening = chapter.names["data"].KERRICH_OPENING
+    assert any(f"were {opening}," in cell.source for cell in chapter.notebook.cells)

@@ -142,3 +142,8 @@ def test_the_exercises(solved):
     assert solved["two_tosses"](1.6, 0.5) == pytest.approx(power(np.kron(p, p), np.kron(q, q), 0.5))
     merged = stats.entropy([0.4, 0.6], [0.8, 0.2])
     assert stats.entropy([0.1, 0.3, 0.6], solved["her_forecast"]) == pytest.approx(merged)
+
+
+def test_kl_counts_an_impossible_outcome_as_zero(names):
+    p, q = np.array([0.5, 0.5, 0]), np.full(3, 1 / 3)
+    assert names["kl"](p, q) == pytest.approx(stats.entropy(p, q))

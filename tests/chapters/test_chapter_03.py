@@ -141,3 +141,12 @@ def test_the_exercises_on_a_beta_posterior(solved):
     assert solved["zero_estimate"](1, 3) == pytest.approx(want[1])
     assert solved["excess"] == pytest.approx(cost(0.2, 0.138, 1))
     assert round(solved["excess"], 4) == 0.0145
+
+
+def test_the_dots_are_evenly_spaced_at_one(names):
+    assert list(names["bending"].frame(delta=1.0).numbers.values()) == [f"{0.1 * 2**0.5:.3f}"] * 2
+
+
+def test_digamma_is_close_to_a_logarithm_from_two_on():
+    alpha = np.geomspace(2, 1000, 50)
+    assert abs(special.digamma(alpha) - np.log(alpha - 0.5)).max() < 0.02

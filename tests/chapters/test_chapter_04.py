@@ -103,7 +103,7 @@ def best_by_search(dice, belief, delta):
 def test_the_two_dice(names):
     best, floor = best_by_search(names["dice"], [0.5, 0.5], 0.5)
     assert names["best"] == pytest.approx(best, abs=1e-6)
-    assert names["squared"].sum() == pytest.approx(0.68)
+    assert names["squares"].sum() == pytest.approx(0.68)
     assert floor == pytest.approx(4 * (1 - 0.68**0.5)) and f"{floor:.3f}" == "0.702"
     assert names["extra"] / names["gap"] == pytest.approx(0.68**0.5)
 
@@ -205,3 +205,11 @@ def test_a_students_rule_enters_the_tournament(names, monkeypatch):
     monkeypatch.setitem(names, "my_rule", lambda heads, tails: heads)
     with pytest.raises(ValueError, match="estimator's result"):
         scores()
+
+
+def test_rescaling_makes_much_of_what_both_experts_allow():
+    a, b = (stats.norm.pdf(np.arange(1, 22), centre, 2) for centre in (6, 16))
+    a, b = a / a.sum(), b / b.sum()
+    means = np.sqrt(a * b)
+    assert b[5] < 1e-6
+    assert (round(means[5], 4), round(means[10], 3), round(means.sum(), 3)) == (4e-4, 0.009, 0.044)

@@ -179,3 +179,8 @@ def test_the_prior_is_flat_along_the_curve_only_at_a_half_and_one(a):
     steps = [(x + step) ** a - x**a for x, step in [(theta, 1e-6), (1 - theta, -1e-6)]]
     density = rise / np.hypot(*steps)
     assert np.allclose(density, density[0], rtol=1e-4) == (a in (0.5, 1))
+
+
+def test_a_weak_prior_leaves_three_quarters_of_the_dice_with_a_rare_third_face():
+    dice = np.random.default_rng(0).dirichlet([2.1, 1.1, 0.1], 100_000)
+    assert 0.72 < (dice[:, 2] < 0.01).mean() < 0.75

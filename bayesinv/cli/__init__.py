@@ -69,7 +69,7 @@ def _lab(arguments: list[str]) -> None:
     }
     if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in a container
         options = ["--allow-root", *options]
-    Lab.launch_instance(_with_defaults(options, defaults) + names[1:])
+    Lab.launch_instance(_with_defaults(options, defaults) + names[1:])  # type: ignore[no-untyped-call]
 
 
 def _present(arguments: list[str]) -> None:

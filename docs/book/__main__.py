@@ -16,11 +16,19 @@ from tools.chapters import CHAPTERS, ROOT
 
 HERE = Path(__file__).parent
 SOURCE, SITE = ROOT / "build" / "book-source", ROOT / "build" / "book"
-MANUAL = ["reading-your-data", "teaching", "coverage", "performance"]
+MANUAL = [
+    "installing",
+    "teaching",
+    "reading-your-data",
+    "writing-a-model",
+    "coverage",
+    "performance",
+]
 PARTS = {
     "Part I: Zhu and Rohwer": "0[1-5]",
     "Part II: Hutter": "0[6-9]|10",
-    "Part III: beyond the sources": "1[1-9]|[2-9]",
+    "Part III: beyond the sources": "1[1-3]",
+    "Part IV: other models": "1[4-9]|[2-9]",
     "Appendices": "[A-Z]",
 }
 

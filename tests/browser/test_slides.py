@@ -102,7 +102,7 @@ def test_a_lecture_by_keys_with_the_coin_tossing(page, tmp_path):
         expect(slide.get_by_role("status").first).to_contain_text("n = 300")
         assert faults(page, "the data box")[0] == []
         page_down_to(page, "[aria-label='future observations m']")
-        verdict = slide.locator(".bayesinv-numbers > div > :last-child").last
+        verdict = slide.locator(".bayesinv-live .bayesinv-numbers > div > :last-child").last
         for _ in range(12):
             press(page, "ArrowRight")
         expect(slide.locator("input")).to_have_value("57,239")

@@ -45,7 +45,9 @@ class Track(Control):
         """The stop that is closest to a number."""
 
     def _slider(self, kind: Any, **settings: Any) -> Any:
-        style = {"handle_color": self._colour or "#546E7A", "description_width": "initial"}
+        style = ipywidgets.SliderStyle(
+            handle_color=self._colour or "#546E7A", description_width="initial"
+        )
         return kind(
             description=self.label, value=self.value, style=style, readout=False, **settings
         )

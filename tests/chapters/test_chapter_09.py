@@ -148,3 +148,22 @@ def test_the_plain_loss_is_near_95_per_cent_for_a_coin_only():
         # The root of the likelihood is a Gaussian of twice the variance.
         scores = stats.chi2.cdf(rho**2 / 2, dimension) / rho ** (dimension / 2)
         assert round(stats.chi2.cdf(rho[scores.argmax()] ** 2, dimension), 2) == quoted
+
+
+@pytest.mark.parametrize(("faces", "quoted"), [(2, 1.40), (3, 1.59), (4, 1.75), (11, 2.59)])
+def test_the_radii_in_the_table_of_theorem_9(faces, quoted):
+    rho = np.linspace(0.5, 4, 35_001)
+    scores = stats.chi2.cdf(rho**2, faces - 1) / rho ** ((faces - 1) / 2)
+    assert round(rho[scores.argmax()], 2) == quoted
+
+
+def test_the_rough_radius_is_within_the_quoted_factor():
+    ratios = np.array([phi.ellipsoid_radius(d, tilde=True) / d**0.5 for d in (1, 2, 10, 100, 1000)])
+    assert (abs(np.log(ratios)) < np.log(1.42)).all()
+
+
+def test_the_plain_loss_would_ask_for_96_per_cent():
+    u = (np.arange(100_000) + 0.5) * np.pi / 100_000
+    roots = np.sort(np.sin(u / 2) ** 7 * np.cos(u / 2) ** 3)[::-1]
+    best = (np.cumsum(roots) / np.sqrt(u)).argmax()
+    assert round((roots[:best] ** 2).sum() / (roots**2).sum(), 2) == 0.96

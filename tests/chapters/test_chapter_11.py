@@ -116,7 +116,7 @@ def test_the_limits_of_the_overlap(names):
     [("LS", GEYSER, 0.5357), ("LSL", GEYSER, 0.5307), ("LSLSLS", (0, 0, 0, 0), 0.0625)],
 )
 def test_laplaces_rule_averages_over_the_posterior(names, future, past, want):
-    steps = Counter(map("".join, pairwise("S" + future)))
+    steps = Counter(pairwise("S" + future))
     counts = np.reshape([steps[kind] for kind in names["geyser"]], (2, 2))
     average = np.prod(
         [
@@ -129,8 +129,10 @@ def test_laplaces_rule_averages_over_the_posterior(names, future, past, want):
     assert average.round(4) == want
 
 
-def test_the_bayes_factors_of_the_geyser():
+def test_the_bayes_factors_of_the_geyser(names):
     markov = mpmath.beta(1, 105) * mpmath.beta(106, 90)
+    assert names["markov"] == pytest.approx(float(markov), rel=1e-10, abs=0)
+    assert tuple(names["geyser"].values()) == tuple(names["steps"]) == GEYSER
     odds = [markov / mpmath.beta(106, 194), markov * 2**298]
     assert round(mpmath.log10(odds[0])) == 24 and odds[1] > odds[0]
 

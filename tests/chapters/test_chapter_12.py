@@ -39,38 +39,39 @@ def caught(q, delta, m, a=1.0, b=4.0):
     return np.exp(log_ways + log_truth + log_report).sum(axis=-1)
 
 
+def level_place(delta, m, a, b, lo=1e-9, hi=1 - 1e-9):
+    """Where the exact sum has zero slope: q is the mean share of heads among its terms."""
+    t = np.arange(m + 1)
+    fixed = special.betaln(a + delta * t, b + delta * (m - t)) - special.betaln(t + 1, m - t + 1)
+    return optimize.brentq(
+        lambda q: special.softmax(fixed + (1 - delta) * t * special.logit(q)) @ t / m - q, lo, hi
+    )
+
+
 def exact_best(delta, m, a=1.0, b=4.0):
     """Scan the whole range, make sure that there is a single hump, and polish its top."""
     scan = np.linspace(0.005, 0.995, 100)
     heights = caught(scan, delta, m, a, b)
     top = heights.argmax()
     assert (np.diff(heights[: top + 1]) > 0).all() and (np.diff(heights[top:]) < 0).all()
-    return optimize.minimize_scalar(
-        lambda q: -caught(q, delta, m, a, b),
-        bounds=scan[[top - 1, top + 1]],
-        options={"xatol": 1e-9},
-    ).x
-
-
-# The chapter averages over 4,000 coins, and prints its reports to three or four decimals.
-SLICING = 5e-5
+    return level_place(delta, m, a, b, *scan[[top - 1, top + 1]])
 
 
 def test_the_bottom_edge_is_the_delta_estimates(names):
     want = Dirichlet([1, 4]).estimate(names["deltas"])[:, 0]
-    assert names["plane"][0] == pytest.approx(want, abs=SLICING)
+    assert names["plane"][0] == pytest.approx(want, abs=1e-8)
 
 
 def test_every_place_inside_the_plane_is_the_only_optimum(names):
     want = [[exact_best(delta, m) for delta in names["deltas"][1:-1]] for m in names["horizons"]]
-    assert names["plane"][:, 1:-1] == pytest.approx(np.array(want), abs=SLICING)
+    assert names["plane"][:, 1:-1] == pytest.approx(np.array(want), abs=1e-8)
 
 
 @pytest.mark.parametrize("m", [1, 7, 100, 2000])
 def test_the_chapters_search_agrees_with_the_packages(names, m):
     for delta, distance in names["distances"].items():
         want = phi.best_point([0, 3], m, distance=distance, tilde=True).theta
-        assert names["best_report"](delta, m) == pytest.approx(want, abs=SLICING)
+        assert names["best_report"](delta, m) == pytest.approx(want, abs=2e-7)
 
 
 @pytest.mark.parametrize("delta, m", [(0.1, 30), (0.25, 1000), (0.75, 5), (0.99, 300)])
@@ -78,14 +79,14 @@ def test_the_loss_inside_the_plane_by_three_routes(names, delta, m):
     want = (1 - caught(0.15, delta, m)) / (delta * (1 - delta))
     loss = phi.loss(phi.Point(0.15), [0, 3], m, distance=names["f_delta"](delta), tilde=True)
     assert loss == pytest.approx(want, rel=1e-7)
-    assert names["tilde_loss"](0.15, delta, m) == pytest.approx(want, rel=5e-4)
+    assert names["tilde_loss"](0.15, delta, m) == pytest.approx(want, rel=1e-7)
 
 
 @pytest.mark.parametrize("m", [1, 22, 1000])
 @pytest.mark.parametrize("delta", [0.01, 0.5, 0.9])
 def test_the_best_point_is_the_delta_estimate_through_its_window(names, delta, m):
     q = exact_best(delta, m)
-    assert names["through_window"](q, delta, m) == pytest.approx(q, abs=SLICING)
+    assert names["through_window"](q, delta, m) == pytest.approx(q, abs=1e-8)
 
 
 @pytest.mark.parametrize("delta", [0.1, 0.5, 0.9])
@@ -96,11 +97,13 @@ def test_a_narrow_window_is_the_bell_curve_of_the_text(names, delta):
 
 
 def test_the_bell_is_near_the_table_at_a_hundred_tosses(names):
-    bell = np.exp(-100 / 4 * 0.05**2 / (2 * 0.2 * 0.8))
+    gap = integrate.quad(lambda x: (x * (1 - x)) ** -0.5, 0.2, 0.25)[0]
+    assert round(gap, 3) == 0.120
+    bell = np.exp(-100 / 4 * gap**2 / 2)
     t = np.arange(101)
     summed = np.sqrt(stats.binom.pmf(t, 100, 0.25) * stats.binom.pmf(t, 100, 0.2)).sum()
     assert names["overlap"](0.25, 0.2, 0.5) ** 100 == pytest.approx(summed)
-    assert [bell, summed] == pytest.approx([0.82, 0.84], abs=5e-3)
+    assert [bell, summed] == pytest.approx([0.84, 0.84], abs=5e-3)
 
 
 def test_the_window_at_two_thousand_tosses_catches_a_tenth(names):
@@ -131,8 +134,8 @@ def test_the_turning_point_scales_with_the_window():
     assert ((travelled > 0.25) & (travelled < 0.75)).all()
 
 
-def test_after_three_tails_the_report_is_half_way_a_little_after_twenty():
-    assert exact_best(0.5, 20) > (exact_best(0.5, 1) + 1 / 8) / 2 > exact_best(0.5, 30)
+def test_after_three_tails_the_report_is_half_way_between_24_and_25():
+    assert exact_best(0.5, 24) > (exact_best(0.5, 1) + 1 / 8) / 2 > exact_best(0.5, 25)
 
 
 def spread_evenly(lo, hi, m=367):
@@ -169,7 +172,7 @@ def test_at_a_small_delta_only_a_narrow_interval_beats_the_point(names):
 
 def test_the_answers_of_the_exercises():
     assert 2 - 2 * caught(0.6, 0.5, 1, 8, 4) == pytest.approx(0.0264, abs=5e-5)
-    assert [exact_best(0.5, m, 8, 4) for m in (1, 1000)] == pytest.approx([0.674, 0.681], abs=5e-4)
+    assert [exact_best(0.5, m, 10, 3) for m in (1, 1000)] == pytest.approx([0.779, 0.791], abs=5e-4)
     assert exact_best(0.3, 20_000, 2, 9) == pytest.approx(0.150, abs=5e-4)
 
 
@@ -191,6 +194,52 @@ def test_under_log_loss_a_very_long_future_needs_a_wider_interval(names):
         loss(*(belief.mean() + reach * belief.std() * np.array([-1, 1]))) for reach in (3**0.5, 3)
     )
     vague = bayes @ np.log(bayes * (m + 1))
-    got = [float(x) for x in names["log_losses"][-1][1:]]
+    got = [float(x) for x in names["kl_losses"][-1][1:]]
     assert got == pytest.approx([narrow, wide, vague], abs=2e-3)
     assert narrow > vague > wide
+
+
+@pytest.mark.parametrize("counts, a", [((0, 3), 1), ((0, 3), 0.5), ((7, 3), 1), ((18, 27), 1)])
+@pytest.mark.parametrize("m", [1, 7, 100, 2000])
+def test_the_packages_search_agrees_with_the_exact_sum(counts, a, m):
+    got = [
+        phi.best_point(counts, m, distance=distance, prior=Dirichlet([a, a]), tilde=True).theta
+        for distance in ("kl", "hellinger", "reverse_kl")
+    ]
+    heads, tails = np.add(counts, a)
+    at_zero = special.expit(special.psi(heads) - special.psi(tails))
+    want = [at_zero, level_place(0.5, m, heads, tails), heads / (heads + tails)]
+    assert got == pytest.approx(want, abs=2e-7)
+
+
+@pytest.mark.parametrize("delta, m", [(0.1, 30), (0.25, 1000), (0.75, 5), (0.99, 300)])
+def test_the_inside_of_the_plane_against_quadrature(names, delta, m):
+    def missed(q):
+        def seen(x):
+            overlap = x**delta * q ** (1 - delta) + (1 - x) ** delta * (1 - q) ** (1 - delta)
+            return 4 * (1 - x) ** 3 * overlap**m
+
+        return 1 - integrate.quad(seen, 0, 1, points=[q], epsabs=1e-12, epsrel=1e-12)[0]
+
+    found = optimize.minimize_scalar(missed, bounds=(0.01, 0.99), options={"xatol": 1e-8})
+    assert names["best_report"](delta, m) == pytest.approx(found.x, abs=1e-6)
+
+
+@pytest.mark.parametrize("delta", [0.1, 0.5, 0.9])
+def test_the_second_derivative_of_the_divergence(names, delta):
+    theta, q, step = 0.3, 0.2, 1e-4
+    around = (1 - names["overlap"](theta + step * np.arange(-1, 2), q, delta)) / (delta - delta**2)
+    heads, tails = (x ** (delta - 2) * y ** (1 - delta) for x, y in [(theta, q), (0.7, 0.8)])
+    assert np.diff(around, 2)[0] / step**2 == pytest.approx(heads + tails, rel=1e-5)
+
+
+def test_a_set_gains_less_and_is_narrower_as_delta_falls():
+    def best(delta):
+        def loss(reach):
+            return clementes_tilde_loss(spread_evenly(0.403 - reach, 0.403 + reach), delta)
+
+        reaches = np.arange(9) / 50
+        losses = np.array([loss(reach) for reach in reaches])
+        return reaches[losses.argmin()], 1 - losses.min() / losses[0]
+
+    assert (np.diff([best(delta) for delta in (0.1, 0.5, 0.9)], axis=0) > 0).all()

@@ -271,3 +271,44 @@ def test_the_threshold_solves_the_stated_inequality(names, n):
 
     assert names["threshold"](n) == pytest.approx(optimize.brentq(lead, 0, 25))
     assert names["threshold"](n) == pytest.approx(np.log(n) - 2, abs=0.12)
+
+
+def test_shapes_of_few_points_and_of_awkward_ones(names):
+    shapes = names["shapes"]
+    assert shapes([1, 2], 1) == pytest.approx(np.transpose([[1, 1], [-1, 1]]))
+    assert shapes([1, 2, 3], 1)[:, 1] == pytest.approx(np.array([-1, 0, 1]) / np.sqrt(2 / 3))
+    assert shapes(HEIGHTS + 1e6, 5) == pytest.approx(DESIGN, abs=1e-8)
+    years = shapes(range(1990, 2020), 10)
+    assert years.T @ years / 30 == pytest.approx(np.eye(11), abs=1e-9)
+    with pytest.raises(ValueError, match="fewer shapes"):
+        shapes([0, 0, 1, 1], 2)
+
+
+def test_the_sums_of_squares_and_the_noise_that_they_suggest(names):
+    line, parabola, cubic = (misses(degree) @ misses(degree) for degree in (1, 2, 3))
+    assert np.round([line, parabola, cubic]).tolist() == [5671, 744, 48]
+    assert line - parabola == pytest.approx(7 * 26.53**2, abs=1)
+    (shown,) = names["running_sums"].frame().numbers.values()
+    assert float(shown) == pytest.approx(abs(misses(3)).max(), abs=0.05)
+
+
+def test_dont_know_is_47_times_too_wide():
+    spread = DESIGN.T @ (belief(5, noise=4)[1] + 16 * np.eye(7)) @ DESIGN / 49
+    widths = np.sqrt(np.diag(spread))[1:]
+    assert set(widths.round(2)) == {2.14} and set((100 / widths).round()) == {47}
+
+
+def test_error_bars_wear_out_unless_every_shape_has_one():
+    assert loss(belief(3, noise=4), 10).round(2) == 1.39
+    assert loss(belief(4, noise=4), 1000) > 1.5
+    assert loss(belief(5, noise=4), 1000) == pytest.approx(0, abs=1e-9)
+
+
+def test_the_fitted_values_give_the_curve_between_the_points(names):
+    curve = np.polynomial.Polynomial.fit(HEIGHTS, names["fitted"], names["winner"])
+    assert curve(700) == pytest.approx(np.polyval(np.polyfit(HEIGHTS, RANGES, 3), 700), abs=0.05)
+
+
+def test_a_prior_as_wide_as_the_noise_makes_phi_no_stricter_than_bic():
+    widths = np.r_[WIDTHS[:4], 4, 4]
+    assert pick(1, minus_reverse_kl, widths) >= classical(4)["BIC"] > pick(1, minus_reverse_kl)

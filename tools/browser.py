@@ -114,7 +114,7 @@ def save(page: Page) -> None:
     with page.expect_response(
         lambda reply: reply.request.method == "PUT" and ".ipynb" in reply.url
     ):
-        page.keyboard.press("Control+s")
+        menu(page, "File", "Save Notebook")
 
 
 def stop_kernels(page: Page) -> None:

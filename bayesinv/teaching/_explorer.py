@@ -21,6 +21,10 @@ from bayesinv.teaching._style import WIDTH
 from bayesinv.teaching._text import as_html, caption, readable
 
 
+def _code(text: str) -> str:
+    return f"{zlib.crc32(text.encode()):08x}"
+
+
 class Frame(NamedTuple):
     """One picture of an explorer, and the names and numbers of its caption."""
 
@@ -91,7 +95,7 @@ class Explorer:
         _live.replace(f"{getattr(self._canvas.draw, '__name__', '')} {self.alt}", self)
         still = {"image/png": self.first.png(effort=6), "text/plain": self.alt}
         metadata = {"image/png": {"width": round(100 * WIDTH), "alt": self.alt}}
-        name = f"bayesinv-still-{zlib.crc32(self.alt.encode()):08x}"
+        name = f"bayesinv-still-{_code(self.alt)}"
         numbers = self.first.numbers
         words = f'<p class="bayesinv-alt" style="max-width:900px"><i>{as_html(self.alt)}</i></p>'
         if self.controls:
@@ -117,8 +121,10 @@ class Explorer:
         self._canvas.forget()
 
     def _html(self, frame: Frame) -> str:
+        # The setting makes each answer new, so the page can tell a like frame from no frame.
         return (
-            f'<img alt="{escape(self.alt)}" width="{round(100 * WIDTH)}" '
+            f'<img data-setting="{_code(repr(self.values))}" alt="{escape(self.alt)}" '
+            f'width="{round(100 * WIDTH)}" '
             f'height="{round(100 * self._canvas.height)}" decoding="sync" '
             f'src="data:image/png;base64,{frame.png(effort=1)}">{caption(frame.numbers)}'
         )

@@ -16,6 +16,10 @@ HOW_TO_WAKE = (
     '<p class="bayesinv-wake">The controls are off. To turn them on, choose '
     "<b>Run ▸ Run All Cells</b>.</p>"
 )
+_BEHIND = (
+    '<p class="bayesinv-wait">The picture has not caught up with the controls. If no cell is '
+    "running, choose <b>Run ▸ Run All Cells</b>; on a slide, reload the page.</p>"
+)
 _CSS, _SCRIPT = (
     files(__package__).joinpath(f"explorer.{kind}").read_text(encoding="utf-8")
     for kind in ("css", "js")
@@ -26,7 +30,7 @@ def box(children: list[Any], hides: str | None = None) -> Any:
     """A column of widgets that, while it is on the page, hides the elements of one class."""
     css = _CSS + (f".{hides} {{ display: none; }}" if hides else "")
     # A widget's HTML runs no <script>, but it does run the handler of a style that has loaded.
-    head = ipywidgets.HTML(f'<style onload="{escape(_SCRIPT)}">{css}</style>{HOW_TO_WAKE}')
+    head = ipywidgets.HTML(f'<style onload="{escape(_SCRIPT)}">{css}</style>{HOW_TO_WAKE}{_BEHIND}')
     return ipywidgets.VBox([head.add_class("bayesinv-head"), *children]).add_class("bayesinv-live")
 
 

@@ -18,6 +18,25 @@ new MutationObserver(name).observe(box, { childList: true, subtree: true });
 name();
 box.addEventListener('dblclick', ({ target }) => target.matches('.bayesinv-readout input') && target.select());
 
+// A kernel that is shut down, or busy, gives no sign. So watch for a move that gets no new frame.
+let waiting, touched;
+const expectFrame = () => {
+  if (touched) waiting ??= setTimeout(() => box.classList.add('bayesinv-behind'), 2500);
+};
+for (const kind of ['pointerdown', 'keydown']) box.addEventListener(kind, () => { touched = true; }, true);
+box.addEventListener('click', ({ target }) => {
+  if (target.matches('.bayesinv-choice button:not(.mod-active), .bayesinv-controls .mod-primary')) expectFrame();
+}, true);
+new MutationObserver((changes) => {
+  for (const { type, target, oldValue } of changes) {
+    if (type === 'attributes' && oldValue !== target.ariaValueNow) expectFrame();
+    if (type === 'childList' && target.closest('.bayesinv-view, .bayesinv-alert')) {
+      waiting = clearTimeout(waiting);
+      box.classList.remove('bayesinv-behind');
+    }
+  }
+}).observe(box, { childList: true, subtree: true, attributeFilter: ['aria-valuenow'], attributeOldValue: true });
+
 // Run All leaves JupyterLab at the foot of the chapter. The first box takes the reader back up.
 const page = box.closest('.jp-WindowedPanel-outer');
 const cells = [...(page?.querySelectorAll('.jp-Cell') ?? [])];

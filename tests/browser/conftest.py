@@ -50,5 +50,6 @@ def work(page):
             reset.press("Enter")
             settle(changed=False)
         assert explorer.get_by_role("alert").count() == 0
+        expect(explorer.locator(".bayesinv-wait")).to_be_hidden()
 
     return work

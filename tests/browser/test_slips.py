@@ -65,13 +65,17 @@ def test_typing_a_number_then_restarting(lab, page):
 
     driver.menu(page, "Kernel", "Restart Kernel…")
     page.locator(".jp-Dialog .jp-mod-accept").click()
-    expect(explorer.get_by_text("Run All Cells")).to_be_visible()
+    expect(explorer.locator(".bayesinv-wake", has_text="Run All Cells")).to_be_visible()
     expect(explorer.locator(".noUi-handle").first).to_be_hidden()
     expect(field.first).to_be_hidden()
     driver.wait_for_kernel(page)
     driver.run_all(page)
     expect(handle).to_be_visible()
     expect(page.locator(".bayesinv-wake:visible")).to_have_count(0)
+
+    driver.stop_kernels(page)
+    handle.press("ArrowRight")
+    expect(explorer.get_by_text("has not caught up")).to_be_visible()
 
 
 def test_reopening_after_the_server_has_stopped(page, tmp_path):

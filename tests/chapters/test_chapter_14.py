@@ -291,3 +291,30 @@ def test_the_lead_changes_twice(names):
     assert np.array(names["losses"]) == pytest.approx(exact, abs=1e-7)
     assert list(exact[0] < exact[1]) == [True, False, False]
     assert np.diff(endless(1 / 8)) > 0
+
+
+def test_the_rule_for_a_sample_depends_on_the_horizon():
+    m, draws = 200, 400
+    p, rng = chances(m, 0, 7, 3), np.random.default_rng(1)
+    found = [distance(mixed(m, rng.beta(8, 4, draws), np.ones(draws)), p) for _ in range(100)]
+    assert draws * np.mean(found) == shown("2")
+
+
+def test_the_first_picture_shows_a_needle_on_a_hill(names):
+    controls = names["runaway"].controls
+    w, m = controls["w"].value, controls["m"].value
+    assert w == 0.2 and (m + 1) * chances(m, w, 10, 10).max() > 2 * stats.beta.pdf(0.5, 11, 11)
+    assert (m + 1) * chances(m, 1).max() < 14.5
+
+
+def test_the_bar_is_never_higher_than_that_of_map(names):
+    assert names["matches"] == pytest.approx([match(h, 100 - h) for h in names["results"]])
+    assert names["matches"].max() < 1
+
+
+def test_a_grid_fails_near_an_edge_and_under_a_narrow_posterior():
+    thetas, m = np.linspace(0, 1, 201), 10_000
+    for heads, tails in [(0, 100), (500_000, 500_000 + 5000)]:
+        logs = special.xlogy(heads, thetas) + special.xlog1py(tails, -thetas)
+        on_grid = mixed(m, thetas, np.exp(logs - logs.max()))
+        assert distance(on_grid, chances(m, 0, heads, tails)) > 0.005

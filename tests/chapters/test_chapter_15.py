@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from matplotlib.path import Path
 from scipy import integrate, special, stats
 
 LISTER, LEVEL = ((19, 16), (34, 6)), ((20, 20), (20, 20))
@@ -264,3 +265,34 @@ def test_waiting_times(names):
         assert losses == pytest.approx(right, abs=1e-7)
         winners.append(np.argmin(right))
     assert winners == [0, 0, 1, 1]
+
+
+def test_the_small_steps_before_the_models(names):
+    assert names["two_years"].pmf(0) == pytest.approx(np.exp(-1))
+    assert names["per_arrangement"][names["totals"]] == pytest.approx(ridge(1))
+    assert np.exp(names["log_ways"](6)) == pytest.approx(special.comb(6, np.arange(7)))
+
+
+@pytest.mark.parametrize(("m", "survivors"), [(1, 34), (20, 34), (100, 0), (100, 40)])
+def test_the_ring_stays_in_the_square_and_holds_most_of_full_bayes(names, m, survivors):
+    bayes = after([LISTER[0], (survivors, 40 - survivors)], m)
+    ring = np.transpose(names["ring"](np.log(bayes)))
+    assert ring.min() >= 0 and ring.max() <= 1
+    rng = np.random.default_rng(0)
+    cells = np.divmod(rng.choice(bayes.size, 50_000, p=bayes.ravel()), m + 1)
+    futures = (np.transpose(cells) + rng.random((50_000, 2))) / (m + 1)
+    assert Path(ring).contains_points(futures).mean() == pytest.approx(0.86, abs=0.01)
+
+
+def test_the_ridge_is_tallest_at_its_ends():
+    for m in (2, 20, 100):
+        assert np.diag(ridge(m))[[0, -1]] == pytest.approx(ridge(m).max())
+
+
+def test_a_wrong_formula_is_refused(names):
+    class Unshared(names["OneGroup"]):
+        def predict(self, m):
+            return self.rate.predict(2 * m)[np.add.outer(range(m + 1), range(m + 1))]
+
+    with pytest.raises(ValueError, match="sum"):
+        names["phi"].loss(Unshared(names["uniform"]), LISTER, 2, prior=names["different"])

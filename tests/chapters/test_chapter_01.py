@@ -103,3 +103,11 @@ def test_the_first_ten_tosses_are_quoted_from_the_record(run_chapter):
     chapter = run_chapter("01-coin-machine")
     opening = chapter.names["data"].KERRICH_OPENING
     assert any(f"were {opening}," in cell.source for cell in chapter.notebook.cells)
+
+
+@pytest.mark.parametrize(("share", "gain"), [(0.5, 10), (0.1, 10), (0, 100)])
+def test_the_posterior_narrows_like_a_root_unless_the_coin_lands_one_way(share, gain):
+    n = np.array([1_000, 100_000])
+    lower, upper = stats.beta.interval(0.95, 1.0 + share * n, 1.0 + (1 - share) * n)
+    widths = upper - lower
+    assert widths[0] / widths[1] == pytest.approx(gain, rel=0.01)

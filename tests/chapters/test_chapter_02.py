@@ -147,3 +147,11 @@ def test_the_exercises(solved):
 def test_kl_counts_an_impossible_outcome_as_zero(names):
     p, q = np.array([0.5, 0.5, 0]), np.full(3, 1 / 3)
     assert names["kl"](p, q) == pytest.approx(stats.entropy(p, q))
+
+
+@pytest.mark.parametrize(("dry", "settles"), [(0.1, True), (0.33, False)])
+def test_the_large_ball_settles_on_the_edge_only_for_a_truth_near_it(names, dry, settles):
+    truth, rain = [(1 - dry) / 2, (1 - dry) / 2, dry], np.linspace(0, 1, 101)
+    nearest = delta_divergence(truth, np.c_[rain, 1 - rain, 0 * rain], 0).min()
+    assert nearest == pytest.approx(-np.log(1 - dry))
+    assert (nearest < max(names["sizes"])) == settles

@@ -184,3 +184,12 @@ def test_the_prior_is_flat_along_the_curve_only_at_a_half_and_one(a):
 def test_a_weak_prior_leaves_three_quarters_of_the_dice_with_a_rare_third_face():
     dice = np.random.default_rng(0).dirichlet([2.1, 1.1, 0.1], 100_000)
     assert 0.72 < (dice[:, 2] < 0.01).mean() < 0.75
+
+
+@pytest.mark.parametrize(
+    ("rolls", "at_every_delta"), [([3, 1], False), ([0, 3], True), ([2, 2], True)]
+)
+def test_a_vanishing_prior_always_gives_the_share_only_at_one(rolls, at_every_delta):
+    chances = Dirichlet(np.add(rolls, 1e-9)).estimate([1, 0.5, 0])[:, 0]
+    is_share = np.isclose(chances, rolls[0] / sum(rolls))
+    assert is_share.tolist() == [True, at_every_delta, at_every_delta]

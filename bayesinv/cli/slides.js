@@ -7,6 +7,11 @@ function present(plan) {
   let place = asked();
   let typed = '';
 
+  // The token has done its work, and the address is on show to a room.
+  const address = new URL(location);
+  address.searchParams.delete('token');
+  history.replaceState(null, '', address);
+
   // Voila stops a chapter's kernel on leaving it, but only if this cookie is there to be echoed.
   if (!/\b_xsrf=/.test(document.cookie)) {
     const secret = [...crypto.getRandomValues(new Uint32Array(4))].join('');

@@ -312,3 +312,12 @@ def test_the_fitted_values_give_the_curve_between_the_points(names):
 def test_a_prior_as_wide_as_the_noise_makes_phi_no_stricter_than_bic():
     widths = np.r_[WIDTHS[:4], 4, 4]
     assert pick(1, minus_reverse_kl, widths) >= classical(4)["BIC"] > pick(1, minus_reverse_kl)
+
+
+def test_the_six_factors_of_the_cubics_overlap():
+    coefficients, error, factors = np.linalg.lstsq(DESIGN, RANGES)[0], 4 / np.sqrt(7), []
+    for coefficient, width in zip(coefficients, [500, 100, 100, 100, 0, 0], strict=True):
+        bayes = coefficient, np.sqrt(2) * error
+        factors.append(overlap_by_quadrature(*bayes, 0, np.hypot(width, error)))
+    assert np.round(factors, 2).tolist() == [0.08, 0.16, 0.20, 0.21, 0.81, 0.92]
+    assert np.prod(factors).round(4) == np.prod(np.round(factors, 2)).round(4) == 0.0004

@@ -231,14 +231,31 @@ def test_the_small_exercises():
 
 def test_the_lines_to_take_away(names):
     predictions, losses = names["predictions"], []
-    assert predictions.dtype == np.float32 and predictions.shape == (20, 200, 3)
+    assert predictions.dtype == np.float32 and predictions.shape == (20, 2000, 3)
     members = chances(names["ensemble"], names["cases"])
     for delta in (0, 0.5, 1):
         q = special.inv_boxcox(special.boxcox(members, delta).mean(axis=0), delta)
         q /= q.sum(axis=1, keepdims=True)
-        assert delta_average(np.stack(predictions, axis=-2), delta) == pytest.approx(q, abs=1e-6)
-        losses.append(-np.log(q[range(200), names["held_out"]]).mean())
-    assert losses == rounds_to([0.64, 0.65, 0.67], 2)
+        assert delta_average(names["by_place"], delta) == pytest.approx(q, abs=1e-6)
+        losses.append(-np.log(q[range(2000), names["kept_back"]]).mean())
+    assert losses[2] < losses[1] < losses[0]
+
+
+def test_the_1_average_wins_over_woods_but_not_in_each(names):
+    members, maps = (chances(weights, square(7)) for weights in (names["ensemble"], CATALOGUE))
+    losses = []
+    for delta in (0, 0.5, 1):
+        q = special.inv_boxcox(special.boxcox(members, delta).mean(axis=0), delta)
+        losses.append(divergence(maps, q / q.sum(axis=1, keepdims=True), 1).mean(axis=1))
+    belief = special.softmax(log_likelihood(CATALOGUE))
+    assert (losses @ belief).argmin() == 2
+    assert np.bincount(np.argmin(losses, axis=0), belief).min() > 0.1
+
+
+def test_the_plain_network_is_the_fast_one(names):
+    plain = [names["at_one_place"](CATALOGUE[5], *site) for site in SITES]
+    assert plain == pytest.approx(chances(CATALOGUE[5], SITES))
+    assert special.logit(special.softmax([2, -1])[0]) == pytest.approx(3)
 
 
 def test_the_cautions_about_float32(names):

@@ -158,3 +158,10 @@ def test_the_reaches_run_between_their_limits(names):
         reach = names["reaches"][tilde]
         assert reach[[0, -1]] == pytest.approx([short, long], rel=0.015)
         assert reach.max() / reach.min() < 1.2
+
+
+def test_the_powers_shrink_although_the_fourth_moment_exceeds_the_third(names):
+    belief = stats.beta(19.0, 28.0)
+    sizes = [belief.expect(lambda x, j=j: abs(x - 19 / 47) ** j) for j in range(2, 7)]
+    assert np.all(np.diff(sizes) < 0)
+    assert 0 < names["mu3"] < sizes[2] == pytest.approx(names["moment"](4, *CLEMENTE))

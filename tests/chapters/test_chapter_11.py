@@ -262,3 +262,15 @@ def test_a_thin_strip_in_log_odds_gives_the_other_verdict(names):
         2 - 2 * np.exp(log_sizes / 2) @ np.sqrt(strip * bayes), rel=1e-5
     )
     assert log_odds < markov < uniform
+
+
+def test_the_number_of_tails_matters_as_well_as_their_timing(names):
+    # In both records the heads fall, on average, in the very middle.
+    assert np.argmin(names["drift_losses"]("THTHTTHTHT", 101)) == 1
+    assert np.argmin(names["drift_losses"]("HTHTHHTHTH", 101)) == 2
+
+
+@pytest.mark.parametrize("m, heads", [(10, 20), (100, 18)])
+def test_the_heads_that_make_phi_vague_depend_on_the_horizon(names, m, heads):
+    picks = [names["nested_sets"].frame(heads=h, m=m).numbers for h in (heads - 1, heads)]
+    assert [pick["PHI picks"] for pick in picks] == ["[0.5, 0.8]", "[0, 1]"]

@@ -167,3 +167,19 @@ def test_the_plain_loss_would_ask_for_96_per_cent():
     roots = np.sort(np.sin(u / 2) ** 7 * np.cos(u / 2) ** 3)[::-1]
     best = (np.cumsum(roots) / np.sqrt(u)).argmax()
     assert round((roots[:best] ** 2).sum() / (roots**2).sum(), 2) == 0.96
+
+
+@pytest.mark.parametrize("n, quoted", [(10, "2.7"), (640, "2.8")])
+def test_the_caption_gives_the_best_width_to_its_last_digit(names, n, quoted):
+    reach = np.linspace(1.3, 1.5, 2001) / np.sqrt(n)
+    ends = (1 - np.cos(np.arccos(-0.4) + np.array([-reach, reach]))) / 2
+    below, above = stats.beta.cdf(ends, 0.7 * n + 0.5, 0.3 * n + 0.5)
+    best = 2 * reach[np.argmax((above - below) / np.sqrt(reach))] * np.sqrt(n)
+    assert names["ml_times_map"].frame(n=n).numbers["best width × √n"] == f"{best:.1f}" == quoted
+
+
+@pytest.mark.parametrize("dimension", [1, 2, 3, 10])
+def test_the_best_radii_obey_the_half_rule(dimension):
+    rho = phi.ellipsoid_radius(dimension, tilde=True)
+    total = integrate.quad(lambda r: np.exp(-(r**2) / 2) * r ** (dimension - 1), 0, rho)[0]
+    assert np.exp(-(rho**2) / 2) == pytest.approx(total * dimension / rho**dimension / 2, rel=1e-5)

@@ -243,3 +243,10 @@ def test_a_set_gains_less_and_is_narrower_as_delta_falls():
         return reaches[losses.argmin()], 1 - losses.min() / losses[0]
 
     assert (np.diff([best(delta) for delta in (0.1, 0.5, 0.9)], axis=0) > 0).all()
+
+
+def test_the_report_is_half_way_at_the_turn(names):
+    reports = np.linspace(0.14, 0.16, 2001)
+    best = reports[caught(reports, 0.5, 24).argmax()]
+    assert names["best_report"](0.5, 24) == pytest.approx(best, abs=1e-5)
+    assert best == pytest.approx((0.173 + 0.125) / 2, abs=5e-4)

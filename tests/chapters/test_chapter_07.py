@@ -238,3 +238,15 @@ def test_the_lowest_points_part_only_under_hellinger(names):
     best = theta[(np.sqrt(stats.binom.pmf(t, 5, theta[:, None])) @ np.c_[plain, tilde]).argmax(0)]
     assert names["lowest"]["hellinger"][4] == pytest.approx(best, abs=1e-4)
     assert np.round(names["lowest"]["hellinger"][4], 3).tolist() == [0.668, 0.674]
+
+
+def test_under_chi_square_the_lead_of_fair_grows_with_the_horizon():
+    def costs(m):
+        t = np.arange(m + 1)
+        p = stats.betabinom.pmf(t, m, 5, 7)
+        return (stats.binom.pmf(t, m, 0.5) - p) ** 2 / p, (1 / (m + 1) - p) ** 2 / p
+
+    fair, vague = costs(20)
+    assert (round(fair.sum(), 2), round(vague[20])) == (0.48, 18)
+    ahead = [np.diff(np.sum(costs(m), axis=1))[0] for m in [*range(2, 101), 1000, 10_000]]
+    assert ahead[0] > 0 and (np.diff(ahead) > 0).all()

@@ -140,3 +140,11 @@ def test_a_prior_probability_for_the_fair_coin_delays_the_switch(lump):
         bayes = (odds * fair + stats.betabinom.pmf(t, m, 11, 11)) / (odds + 1)
         vague = lump * fair + (1 - lump) / (m + 1)
         assert np.sqrt(fair * bayes).sum() > np.sqrt(vague * bayes).sum()
+
+
+def test_widening_a_set_displeases_ml_only_if_the_new_values_fit_worse():
+    def average_fit(low, high):
+        return np.diff(stats.beta.cdf([low, high], 8, 4))[0] / (high - low)
+
+    assert average_fit(0.7, 0.8) > average_fit(0, 0.8) > average_fit(0, 0.7)  # away from the peak
+    assert average_fit(0.9, 1) < average_fit(0, 1) < average_fit(0, 0.9)

@@ -214,3 +214,10 @@ def test_the_small_figures_about_widths(names):
 def test_a_very_weak_prior_has_no_imap():
     with pytest.raises(ValueError, match="no IMAP"):
         phi.imap([0, 3], prior=Dirichlet([0.1, 0.1]))
+
+
+@pytest.mark.parametrize("tilde", [False, True])
+def test_the_error_of_the_rules_at_the_far_right_shrinks_with_n(names, tilde):
+    exact = np.array([names["overlaps"][n, tilde] for n in names["sizes"]])[:, :, -1]
+    rules = [names["by_the_rules"](n, names["long_run"][-1], tilde) for n in names["sizes"]]
+    assert (np.diff(abs(exact / rules - 1), axis=0) < 0).all()

@@ -176,3 +176,10 @@ def test_labels_stay_text_and_saving_overwrites_nothing(names, box, tmp_path, mo
     assert [float(row[4]) for row in rows] == pytest.approx(np.array([1, 3, 4, 5]) / 13)
     with Image.open(tmp_path / "my-data-2-estimates.png") as image:
         assert image.tobytes() == names["estimates"].frame().image.tobytes()
+
+
+@pytest.mark.parametrize("counts", [(1, 0, 0, 0, 0, 0), (3, 1, 2, 2, 0, 4), (9, 1, 5)])
+def test_a_larger_delta_raises_the_enlarged_outcome_most(names, counts):
+    alpha = np.add(counts, 1)
+    rise = alpha / alpha.sum() / special.softmax(special.digamma(alpha))
+    assert rise[names["focus"](counts)] == rise.max() > 1

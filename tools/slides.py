@@ -8,6 +8,7 @@ from typing import Any
 
 from playwright.sync_api import Page
 
+from bayesinv.cli._lecture import find
 from tools import browser
 from tools.chapters import ROOT
 
@@ -16,17 +17,20 @@ SLIDE = ".slide:not([hidden])"
 _INSPECT = """async slide => {
   for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame);
   const room = slide.getBoundingClientRect(), cut = [];
-  for (const part of slide.querySelectorAll('*:not(mjx-math *, mjx-assistive-mml, mjx-assistive-mml *)')) {
-    const box = part.getBoundingClientRect(), style = getComputedStyle(part);
+  const parts = '*:not(mjx-math *, mjx-assistive-mml, mjx-assistive-mml *)';
+  for (const part of slide.querySelectorAll(parts)) {
+    const box = part.getBoundingClientRect();
     if (!box.width || !box.height) continue;
-    const outside = box.left < -1 || box.top < -1 || box.right > room.right + 1 || box.bottom > room.bottom + 1;
-    const scrolls = style.overflow != 'visible' &&
+    const out = Math.max(-box.left, -box.top, box.right - room.right, box.bottom - room.bottom) > 1;
+    const scrolls = getComputedStyle(part).overflow != 'visible' &&
       (part.scrollHeight > part.clientHeight + 2 || part.scrollWidth > part.clientWidth + 2);
-    if (outside || scrolls) cut.push(`${part.className || part.tagName}: ${part.innerText?.slice(0, 40)}`);
+    if (out || scrolls) cut.push(`${part.className}: ${part.innerText?.slice(0, 40)}`);
   }
-  return {cut, scale: +slide.style.getPropertyValue('--fit'), kind: slide.classList[1],
-    words: slide.lastElementChild.innerText, live: slide.querySelectorAll('.bayesinv-live img').length,
-    pictures: [...slide.querySelectorAll('img')].map(image => image.clientHeight / innerHeight)};
+  return {
+    cut, scale: +slide.style.getPropertyValue('--fit'), kind: slide.classList[1],
+    words: slide.lastElementChild.innerText,
+    pictures: [...slide.querySelectorAll('img')].map(image => image.clientHeight / innerHeight),
+  };
 }"""
 
 
@@ -58,23 +62,22 @@ def chapter(page: Page) -> Iterator[int]:
 
 def main(folder: Path, names: list[str]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    paths = [str(next((ROOT / "notebooks").glob(f"*{name}-*"))) for name in map(_padded, names)]
-    with tempfile.TemporaryDirectory() as home, browser.chromium() as chromium:
-        with browser.serve(["present", *paths], Path(home)) as address:
-            page, _ = browser.offline_page(chromium)
-            page.goto(address)
-            for name in names:
-                for number in chapter(page):
-                    found = inspect(page)
-                    page.screenshot(path=folder / f"{name}-{number:02}.png")
-                    print(f"{name}, slide {number}: type at {found['scale']:.0%}", *found["cut"])
-                if name != names[-1]:
-                    with page.expect_navigation():
-                        page.keyboard.press("PageDown")
-
-
-def _padded(name: str) -> str:
-    return name.zfill(2) if name.isdigit() else name
+    paths = [str(find(name, ROOT / "notebooks")) for name in names]
+    with (
+        tempfile.TemporaryDirectory() as home,
+        browser.chromium() as chromium,
+        browser.serve(["present", *paths], Path(home)) as address,
+    ):
+        page, _ = browser.offline_page(chromium)
+        page.goto(address)
+        for name in names:
+            for number in chapter(page):
+                found = inspect(page)
+                page.screenshot(path=folder / f"{name}-{number:02}.png")
+                print(f"{name}, slide {number}: type at {found['scale']:.0%}", *found["cut"])
+            if name != names[-1]:
+                with page.expect_navigation():
+                    page.keyboard.press("PageDown")
 
 
 if __name__ == "__main__":

@@ -1,52 +1,49 @@
-"""One attempt at a reading, and further attempts with the remedies of a refusal."""
+"""One attempt at a reading, and further attempts with the remedies of a refusal or a doubt."""
 
 import re
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
-from operator import methodcaller
-
-import numpy as np
 
 from bayesinv.reading import _counts, _layout
-from bayesinv.reading._asking import Arguments, Ask, Refusal
 from bayesinv.reading._cells import SAMPLE, filled, key, quote, some, sort
-from bayesinv.reading._observations import read_cells
-from bayesinv.reading._outcomes import Reading, tally
+from bayesinv.reading._observations import read_columns, read_rows
+from bayesinv.reading._outcomes import Reading
 from bayesinv.reading._shapes import choose
-from bayesinv.reading._sheet import Sheet
+from bayesinv.reading._sheet import Arguments, Ask, Refusal, Sheet, written
 from bayesinv.reading._table import find_columns
 
 MOST_REMEDIES = 6
+_LARGE = 10_000  # rows, beyond which each further attempt is felt
 
 
-def read(sheets: list[Sheet], ask: Ask) -> tuple[Reading, Sheet]:
-    """The reading, and the sheet with its doubts."""
-    sheet = _narrowed(_pick(sheets, ask))
-    if not sheet.rows and not ask.declared:
-        raise Refusal(f"The {'collection' if sheet.unit == 'item' else 'text'} is empty.")
+def read(sheets: list[Sheet], ask: Ask) -> tuple[Reading, Refusal]:
+    """The reading, with its doubts first in the notes, and those doubts with their remedies."""
+    sheet = _pick(sheets, ask)
+    reading, doubts, offers = _attempt(sheet), [], []
+    for sentence, remedy in sheet.doubts:
+        if remedy and (len(sheet.rows) > _LARGE or _tried(sheets, ask, remedy)):
+            sentence += f" If so, say {written(remedy)}."
+            offers.append(remedy)
+        doubts.append(sentence)
+    return replace(reading, notes=(*doubts, *reading.notes)), Refusal(" ".join(doubts), *offers)
+
+
+def _attempt(sheet: Sheet) -> Reading:
     if not sheet.rows:
-        sheet.notes.append("There are no observations yet.")
-        return tally({}, sheet, []), sheet
-    single = str(sheet.ask.column) == "1" and max(map(len, sheet.rows)) == 1
-    if (sheet.ask.column is None or single) and _layout.is_sequence(sheet):
+        return _counts.read_nothing(sheet)
+    if sheet.ask.column is None and _layout.is_sequence(sheet):
         heading = _layout.trim_sequence(sheet)
-        sizes = np.fromiter(map(len, sheet.rows), np.int32)
-        sizes -= np.fromiter(map(methodcaller("count", ""), sheet.rows), np.int32)
-        rows = np.arange(len(sizes), dtype=np.int32).repeat(sizes)
-        return read_cells(filled(chain.from_iterable(sheet.rows)), rows, heading, sheet), sheet
+        return read_rows(sheet.rows, heading, sheet)
     columns, named = find_columns(sheet)
     shape, used, *_ = choose(columns, named, sheet)
     if others := [c for c in columns if c not in used]:
         sheet.notes.append(f"Columns not used: {some(others)}.")
     if shape == "wide":
-        return _counts.read_wide(used, others, sheet), sheet
+        return _counts.read_wide(used, others, sheet)
     if shape == "tall" and len(used) == 2:
-        return _counts.read_tall(used[0], used[1], sheet), sheet
-    sheet.notes.append(f"Used column{'s' * (len(used) > 1)} {some(used)}.")
-    cells = list(chain.from_iterable(zip(*(c.cells for c in used), strict=True)))
-    rows = np.arange(len(sheet.rows), dtype=np.int32).repeat(len(used))
-    return read_cells(cells, rows, used[0].heading, sheet), sheet
+        return _counts.read_tall(used[0], used[1], sheet)
+    return read_columns(used, sheet)
 
 
 def _pick(sheets: list[Sheet], ask: Ask) -> Sheet:
@@ -69,23 +66,31 @@ def _pick(sheets: list[Sheet], ask: Ask) -> Sheet:
     sheet, others = found[0], some(quote(s.name) for s in sheets if s is not found[0])
     note = f"Read the sheet {quote(sheet.name)}{f', not {others}' * bool(others)}."
     notes = sheet.notes + [note] * bool(sheet.name)
-    return replace(sheet, name=sheet.name * bool(others), ask=ask, notes=notes, doubts=[])
+    sheet = replace(sheet, name=sheet.name * bool(others), ask=ask, notes=notes, doubts=[])
+    return _narrowed(sheet)
 
 
 def _narrowed(sheet: Sheet) -> Sheet:
     """The sheet less the rows to go on without, and with only the cells named, as in B1:C9."""
     if without := sheet.ask.without:
         sheet.leave_out((i for i, row in enumerate(sheet.rows) if row in without), "as asked")
-    if span := re.fullmatch(r"([A-Z]{1,3})(\d{1,9}):([A-Z]{1,3})(\d{1,9})", str(sheet.ask.column)):
-        from openpyxl.utils import column_index_from_string
+    column, ask = str(sheet.ask.column), replace(sheet.ask, column=None)
+    if column == "1" and max(map(len, sheet.rows), default=0) == 1:
+        return replace(sheet, ask=ask)
+    if not (span := re.fullmatch(r"([A-Z]?[A-Z]?)(\d{1,9}):([A-Z]?[A-Z]?)(\d{1,9})", column)):
+        return sheet
+    left = _layout.LETTERS.index(span[1] or "A")
+    right = _layout.LETTERS.index(span[3]) + 1 if span[3] else None
+    lines, rows = range(int(span[2]), int(span[4]) + 1), zip(sheet.lines, sheet.rows, strict=True)
+    cut = ((line, ("",) * left + row[left:right]) for line, row in rows if line in lines)
+    sheet.notes.append(f"Read only {column}.")
+    return replace(sheet, rows=[], lines=sheet.lines[:0], exact=True, ask=ask).fill(cut)
 
-        left, right = column_index_from_string(span[1]) - 1, column_index_from_string(span[3])
-        rows, lines = zip(sheet.lines, sheet.rows, strict=True), range(*map(int, span.group(2, 4)))
-        cut = ((n, ("",) * left + r[left:right]) for n, r in rows if lines.start <= n <= lines.stop)
-        sheet.notes.append(f"Read only the cells {span[0]}.")
-        ask = replace(sheet.ask, column=None)
-        return replace(sheet, rows=[], lines=sheet.lines[:0], exact=True, ask=ask).fill(cut)
-    return sheet
+
+def _tried(sheets: list[Sheet], ask: Ask, change: Arguments) -> Reading | None:
+    with suppress(Refusal):
+        return _attempt(_pick(sheets, replace(ask, **change)))
+    return None
 
 
 def remedies(
@@ -98,22 +103,20 @@ def remedies(
         offered = [{"without": without}] * (skipping and bool(refusal.rows)) + [*refusal.remedies]
         return [before | more for more in offered if before | more != before]
 
-    large = sum(len(sheet.rows) for sheet in sheets) > 10_000
+    large = sum(len(sheet.rows) for sheet in sheets) > _LARGE
     queue, found = changes(refusal, {}), dict[object, tuple[Arguments, Reading]]()
     for change in islice(queue, 6 if large else 40):
         try:
-            reading = read(sheets, replace(ask, **change))[0]
+            reading = _attempt(_pick(sheets, replace(ask, **change)))
         except Refusal as further:  # such as a typo in the column that was chosen
             queue += changes(further, change)
             continue
         for name in [] if large else change:  # the fewest arguments that give this reading
-            with suppress(Refusal):
-                fewer = {k: v for k, v in change.items() if k != name}
-                if fewer and read(sheets, replace(ask, **fewer))[0] == reading:
-                    change = fewer
-        found.setdefault(
-            (reading.labels, reading.counts), (change, replace(reading, sequence=None))
-        )
+            fewer = {k: v for k, v in change.items() if k != name}
+            if fewer and _tried(sheets, ask, fewer) == reading:
+                change = fewer
+        reading = replace(reading, sequence=None)
+        found.setdefault((reading.labels, reading.counts), (change, reading))
     return list(found.values())[:MOST_REMEDIES]
 
 

@@ -101,6 +101,15 @@ def counts_up(cells: Sequence[str]) -> bool:
     return values == list(range(values[0], values[0] + len(values)))
 
 
+def alphabet(tokens: Counter[str]) -> list[str]:
+    """The few letters of which all the words are made, if they are too alike to be real words."""
+    text, longest = "".join(islice(tokens, 1000)).replace(" ", ""), max(map(len, tokens))
+    used = list(dict.fromkeys(text[:10_000].upper()))
+    fresh = len(tokens) >= 0.75 * tokens.total() or (len(used) < 3 and longest > 4)
+    few = text.isalpha() and 1 < len(used) <= min(6, len(text) / 2.5)
+    return used if few and fresh and longest > 2 else []
+
+
 def words(cell: str) -> str:
     return " ".join(re.findall(r"[^\W_]+|[%#]", cell[:120].casefold()))
 

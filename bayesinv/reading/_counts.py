@@ -6,16 +6,13 @@ from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING
 
 from bayesinv.reading import _cells
-from bayesinv.reading._asking import Refusal, declaring
-from bayesinv.reading._cells import COIN, ERROR, MISSING, key, quote, some
+from bayesinv.reading._cells import COIN, ERROR, MISSING, Row, key, quote, some
+from bayesinv.reading._layout import LETTERS
 from bayesinv.reading._outcomes import PAIRS, Reading, tally, undeclared
-from bayesinv.reading._sheet import Sheet
-
-if TYPE_CHECKING:
-    from bayesinv.reading._table import Column
+from bayesinv.reading._sheet import Refusal, Sheet, declaring
+from bayesinv.reading._table import Column
 
 Ints = list[int]
 
@@ -51,60 +48,66 @@ def count(cell: str, sheet: Sheet, row: int) -> int:
     raise Refusal(cause, rows=[sheet.rows[row]])
 
 
-def _counts(column: "Column", rows: Ints, sheet: Sheet, labels: Iterable[str] = ()) -> Ints:
+def _counts(column: Column, rows: Ints, sheet: Sheet, labels: Iterable[str] = ()) -> Ints:
     """The counts in these rows. Each Total row must be the sum of all, or of its own group."""
     counts = [count(column.cells[i], sheet, i) for i in rows]
     if column.role == "percent" and not sheet.ask.kind:
         cause = f"Column {column} is headed as percentages, which do not tell the sample size."
         raise Refusal(f"{cause} Give the counts, unless these are they.", {"kind": "counts"})
-    sums = [0, *accumulate(counts)] if column.totals else []
-    cuts = [0, *(bisect(rows, t[0], key=sheet.lines.__getitem__) for t in column.totals), len(rows)]
-    for i, (line, name, row) in enumerate(column.totals):
+    sums = [0, *accumulate(counts)] if sheet.totals else []
+    cuts = [0, *(bisect(rows, t[0], key=sheet.lines.__getitem__) for t in sheet.totals), len(rows)]
+    for i, (line, name, row) in enumerate(sheet.totals):
         cell = "".join(row[column.number - 1 : column.number])
         before, here, after = (sums[cut] for cut in cuts[i : i + 3])
         right = (0, sums[-1], here - before, after - here)  # 0 for a formula not yet worked out
-        if _cells.is_number(cell) and _stated(cell) not in right:
+        if _cells.is_number(cell) and int(re.sub(r"[.,]00?$|\D", "", key(cell))) not in right:
             cause = f"The total on {sheet.unit} {line} is {cell}, but column {column} adds up to"
             remedy = [declaring([*labels, name])] * (bool(labels) and len(rows) <= 50)
             raise Refusal(f"{cause} {sums[-1]:,}. Mend it, or delete it.", *remedy, rows=[row])
     return counts
 
 
-def _stated(cell: str) -> int:
-    return int(re.sub(r"\D", "", re.sub(r"[.,]00?$", "", key(cell))) or 0)
-
-
 def _is_size(label: str) -> bool:
     return _cells.words(label) in ("n", "all", "overall") or _cells.role(label) == "trials"
 
 
-def read_unlabelled(cells: list[str], rows: Ints, sheet: Sheet) -> Reading:
-    counts = [count(cell, sheet, row) for cell, row in zip(cells, rows, strict=True)]
+def read_nothing(sheet: Sheet) -> Reading:
+    if not sheet.ask.declared:
+        raise Refusal(f"The {'collection' if sheet.unit == 'item' else 'text'} is empty.")
+    sheet.notes.append("There are no observations yet.")
+    return tally({}, sheet, [])
+
+
+def read_unlabelled(cells: list[Row], sheet: Sheet) -> Reading:
+    """Each cell is the count of the next outcome."""
+    counts = [count(c, sheet, i) for i, row in enumerate(cells) for c in _cells.filled(row) or [""]]
     labels = sheet.ask.declared or [str(i + 1) for i in range(len(counts))]
-    if len(counts) == len(labels) + 1 > 2 and 2 * counts[-1] == sum(counts):
-        sheet.notes.append(f"Left out the last count, {counts.pop():,}, the total of the rest.")
     if len(labels) != len(counts):
         cause = f"There are {len(counts):,} counts, but {len(labels):,} outcomes."
-        raise Refusal(f"{cause} Name one outcome for each count.")
+        raise Refusal(f"{cause} Name one outcome for each count, and leave out any total.")
     named = "in the order of the outcomes" if sheet.ask.declared else "and numbered them"
     sheet.notes.append(f"Read counts without labels from {sheet.place(0)} on, {named}.")
-    return _finish(labels, counts, rows, sheet, sheet.exact)
+    return _finish(labels, counts, [], sheet, sheet.exact)
 
 
-def read_tall(labels: "Column", column: "Column", sheet: Sheet) -> Reading:
+def read_tall(labels: Column, column: Column, sheet: Sheet) -> Reading:
     """Each row has a label and its count."""
     sheet.notes.append(f"Read labels from column {labels} and their counts from column {column}.")
     named = (name not in ("", "(blank)") for name in labels.cells)
     rows = [i for i, has in enumerate(named) if has or key(column.cells[i]) not in MISSING]
     names = [labels.cells[i] for i in rows]
-    counts, sure = _counts(column, rows, sheet, names), bool(column.totals or sheet.exact)
+    counts, sure = _counts(column, rows, sheet, names), bool(sheet.totals or sheet.exact)
     summed = len(rows) > 2 and 2 * counts[-1] == sum(counts) > 0 and not sure
     last = "".join(names[-1:])
     if summed and key(last) not in sheet.ask.known and (_is_size(last) or not _cells.words(last)):
         sheet.notes.append(f"Left out {sheet.place(rows.pop())}, the total of the rows above it.")
         del names[-1], counts[-1]
-    if sheet.separator == " " and len(rows) > 2 and not (sure or sheet.ask.known):
-        _doubt_ends(names, rows, sheet)
+    if sheet.separator == " " and not (sure or sheet.ask.known):
+        # A title such as "Week 3" is typed just as "heads 7" is.
+        inner = [_cells.sort(name) for name in names[:100]]
+        for end in (0, -1) if len(inner) - inner.count("word") > 1 else ():
+            if _cells.sort(names[end]) == "word" and "word" not in inner[1:-1]:
+                sheet.doubt_end(end, "counts")
     tossed = not sheet.ask.known and any(key(name) in COIN for name in names[:20])
     for i, name in zip(rows, names, strict=True):
         if not name or ERROR.fullmatch(name):
@@ -114,15 +117,6 @@ def read_tall(labels: "Column", column: "Column", sheet: Sheet) -> Reading:
             cause = f"{quote(name)} on {sheet.place(i)} is the number of tosses, not an outcome."
             raise Refusal(f"{cause} Give the count of each, as in 'heads 7, tails 3'.")
     return _finish(names, counts, rows, sheet, sure)
-
-
-def _doubt_ends(names: list[str], rows: Ints, sheet: Sheet) -> None:
-    """A title such as "Week 3" is typed just as "heads 7" is."""
-    words = [i for i, name in zip(rows, names, strict=True) if _cells.sort(name) == "word"]
-    if words and set(words) <= {rows[0], rows[-1]} and len(rows) - len(words) > 1:
-        rest = [sheet.lines[i] for i in rows if i not in words]
-        shown = " and ".join(quote(sheet.text(i)) for i in words)
-        sheet.doubt(f"{shown} may be no outcome.", sheet.naming(f"A{rest[0]}:Z{rest[-1]}"))
 
 
 def _finish(names: list[str], counts: Ints, rows: Ints, sheet: Sheet, sure: bool) -> Reading:
@@ -149,7 +143,7 @@ def _finish(names: list[str], counts: Ints, rows: Ints, sheet: Sheet, sure: bool
     return tally(found, sheet, None)
 
 
-def read_wide(columns: list["Column"], others: list["Column"], sheet: Sheet) -> Reading:
+def read_wide(columns: list[Column], others: list[Column], sheet: Sheet) -> Reading:
     """Each column counts one outcome, in one row or in a row for each student."""
     cells = enumerate(zip(*(c.cells for c in columns), strict=True))
     idle = {i: None for i, row in cells if MISSING.issuperset(map(str.lower, row))}
@@ -161,7 +155,7 @@ def read_wide(columns: list["Column"], others: list["Column"], sheet: Sheet) -> 
             column.cells = [cell or "0" for cell in column.cells]
     table = [_counts(column, rows, sheet) for column in columns]
     summed = len(rows) > 2 and all(2 * c[-1] == sum(c) for c in table) and sum(map(sum, table)) > 4
-    sure = columns[0].totals or sheet.exact
+    sure = sheet.totals or sheet.exact
     if summed and not sure and _is_total(rows[-1], columns, others, sheet):
         rows, table = rows[:-1], [counts[:-1] for counts in table]
     growing = all(a <= b for counts in table for a, b in pairwise(counts))
@@ -176,13 +170,11 @@ def read_wide(columns: list["Column"], others: list["Column"], sheet: Sheet) -> 
     return _finish(names, [*map(sum, table)], [], sheet, any(c.role == "sum" for c in others))
 
 
-def _is_total(last: int, columns: list["Column"], others: list["Column"], sheet: Sheet) -> bool:
+def _is_total(last: int, columns: list[Column], others: list[Column], sheet: Sheet) -> bool:
     """A last row that equals the sum of the rest is their total only if it has no name."""
-    from openpyxl.utils import get_column_letter
-
     names = [c.cells[last] for c in others if c.role not in ("sum", "trials", "count", "percent")]
-    named = any(names) and not any(map(_is_size, names))
-    left, right = (get_column_letter(end(c.number for c in columns)) for end in (min, max))
+    named, numbers = any(names) and not any(map(_is_size, names)), [c.number for c in columns]
+    left, right = ("".join(LETTERS[n - 1 : n]) for n in (min(numbers), max(numbers)))
     verdict = "was counted, but may be their total" if named else "was left out, but may be data"
     row = f"{sheet.place(last).capitalize()} ({quote(sheet.text(last))})"
     remedy = sheet.naming(f"{left}1:{right}{sheet.lines[last] - named}")
@@ -191,7 +183,7 @@ def _is_total(last: int, columns: list["Column"], others: list["Column"], sheet:
 
 
 def _outcomes(
-    columns: list["Column"], table: list[Ints], rows: Ints, sheet: Sheet
+    columns: list[Column], table: list[Ints], rows: Ints, sheet: Sheet
 ) -> tuple[list[str], list[Ints]]:
     """What each column counts: "heads" for "How many heads?", and tails for Tosses less Heads."""
     names, trials = [], []

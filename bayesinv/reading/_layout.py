@@ -2,14 +2,14 @@
 
 from collections import Counter
 from itertools import chain
+from string import ascii_uppercase
 
 from bayesinv.reading import _cells
-from bayesinv.reading._asking import Refusal, declaring
 from bayesinv.reading._cells import SAMPLE, Row, commonest, counts_up, filled, key, role, sort
-from bayesinv.reading._observations import alphabet
 from bayesinv.reading._outcomes import pair_of
-from bayesinv.reading._sheet import Sheet
+from bayesinv.reading._sheet import Refusal, Sheet, declaring
 
+LETTERS = [a + b for a in ["", *ascii_uppercase] for b in ascii_uppercase]  # of columns
 _SUMMARIES = {"mean", "average", "percent", "percentage", "%", "proportion"}
 
 
@@ -28,18 +28,16 @@ def is_sequence(sheet: Sheet) -> bool:
     """Whether every cell is of one sort, so that its column means nothing."""
     rows, (held, start) = [filled(row)[:SAMPLE] for row in sheet.rows[:SAMPLE]], _core(sheet)
     wide = [row for row in rows if len(row) > 1 and (held == "word" or commonest(row) != "word")]
-    if sheet.header or max(map(len, rows)) == 1:
+    above, firsts = len(rows[start - 1]) * bool(start), [row[0] for row in wide]
+    if sheet.header:
         return len(sheet.header) < 2
-    if held != "word" and sum(len(r) == 1 and sort(r[0]) == held for r in rows) > len(wide) > 0:
-        return start == 0 or len(rows[start - 1]) < 2
+    if not wide or (held != "word" and sum(len(row) == 1 for row in rows[start:]) > len(wide)):
+        return above < 2
     if len(rows) == 1:
         numbers = [*map(sort, rows[0])].count("number") / len(rows[0])
         return sheet.separator == " " or not (_cells.is_header(rows[0]) or 0.25 < numbers < 0.75)
-    if not wide:
-        return start > 0 and len(rows[start - 1]) < 2 or sum(len(row) > 1 for row in rows) < 2
-    firsts, above = [row[0] for row in wide], len(rows[start - 1]) * bool(start)
-    headed = above >= max(2, len(wide[0]) - 1)
-    if headed or {commonest(firsts), commonest(row[-1] for row in wide)} != {held}:
+    ends = {commonest(firsts), commonest(row[-1] for row in wide)}
+    if above >= max(2, len(wide[0]) - 1) or ends != {held}:
         return False
     if held == "word":  # words move from column to column, and headings do not recur
         seen = Counter(map(key, chain(*rows)))
@@ -50,6 +48,7 @@ def is_sequence(sheet: Sheet) -> bool:
     # Two numbers in each row may be a face and its count, or heads and tails.
     sums = {sum(_cells.integer(cell) or 0 for cell in row) for row in wide}
     paired = len(wide[0]) == 2 and (len(set(firsts)) == len(wide) or len(sums) == 1)
+    paired |= len(wide) == len(wide[0]) == 2 and sheet.ask.kind == "counts"
     return not (paired or counts_up(firsts) or counts_up(wide[0]))
 
 
@@ -63,61 +62,80 @@ def trim_sequence(sheet: Sheet) -> str:
         if role(over) in ("outcome", "count") or key(over) in _cells.COIN:
             start = start if sheet.after_gap(i) or " " in word or role(word) else i
     _drop_notes(sheet, start)
-    start = _start_of_words(sheet) if held == "word" else start
+    seen = _words(sheet) if held == "word" else Counter()
+    start = _start_of_words(sheet, seen) if seen else start
     declared = (i for i in range(start) if key(sheet.text(i)) in sheet.ask.known - {*_cells.COIN})
     start = next(declared, start)
     heading = sheet.text(start - 1) * bool(start)
     sheet.leave_out(range(start), "as a heading")
     if not sheet.rows:
         raise Refusal("There is a heading, but no data under it yet.")
+    if seen and sheet.separator == " ":
+        _ask_about_prose(sheet)
+    _doubt_ends(sheet, seen, headed=bool(role(heading)) or heading.endswith("?"))
     return heading
 
 
-def _start_of_words(sheet: Sheet) -> int:
-    """Among words, only its place and its rarity tell a heading from an observation."""
+def _words(sheet: Sheet) -> Counter[str]:
+    """How often each word occurs, or nothing if they are typed sequences such as RRGBR."""
     seen: Counter[str] = Counter()
     for cell, times in Counter(filter(None, chain.from_iterable(sheet.rows))).items():
         seen[key(cell)] += times
+    return Counter() if len(seen) > 1 and _cells.alphabet(seen) else seen
+
+
+def _start_of_words(sheet: Sheet, seen: Counter[str]) -> int:
+    """Among words, only its place and its rarity tell a heading from an observation."""
     tops = [sheet.text(i) for i in range(min(5, len(sheet.rows)))]
     alone = [seen[key(top)] == 1 and key(top) not in sheet.ask.known for top in tops]
     titled = (i for i in range(1, len(tops)) if all(alone[:i]))
     headed = [role(top) == "outcome" != role(tops[0]) and seen[key(top)] == 1 for top in tops]
     start = next((i for i in titled if headed[i] or (sheet.after_gap(i) and " " in tops[0])), 0)
     start *= 2 * start < len(sheet.rows)
-    if not alone[start] or (len(seen) > 1 and alphabet(+seen)):
-        return start
-    return start + _is_heading(start, seen - Counter(map(key, tops[: start + 1])), sheet)
+    rest = seen - Counter(map(key, tops[: start + 1]))
+    return start + (alone[start] and _is_heading(start, rest, sheet))
 
 
 def _is_heading(index: int, rest: Counter[str], sheet: Sheet) -> bool:
     """Whether a first line that never recurs is a heading over the rest."""
     first, ask, observed = sheet.text(index), sheet.ask, {"kind": "observations"}
-    shown, ending = _cells.quote(first), key(first).rpartition(" ")[2]
-    hinted = role(first) not in ("", "index") and not any(
-        other.endswith(f" {ending}") for other in rest
-    )
-    sure = " " not in first or key(first).startswith(("what ", "which ", "your ")) or not ask.kind
-    unlike = sheet.text(-1).islower() and not first.islower()
+    shown, hinted = _cells.quote(first), role(first) not in ("", "index")
+    sure = " " not in first or key(first).startswith(("what ", "which ", "your "))
+    sure |= sheet.text(-1).islower() and not first.islower()
     under = len(filled(chain(*sheet.rows[index + 1 : index + 2])))
-    title = under > (2 if " " in first else 4)
-    if title or first.endswith(("?", ":")) or (hinted and (sure or unlike)):
+    if under > (2 if " " in first else 4) or first.endswith(("?", ":")) or (hinted and sure):
         return True
     if ask.known:
         return bool(rest) and not ask.known.issuperset(first.casefold().replace(" ", ""))
-    if hinted:
-        sheet.doubt(f"{shown} was counted, but may be a heading.", sheet.naming(first))
     if ask.kind or pair_of([key(first), *rest]) or (first.isupper() and len(first) > 7):
         return False
     if not rest:
-        cause = (
-            f"There is only {shown}, on {sheet.place(index)}, which may be a word or a sequence."
-        )
+        cause = f"{shown}, alone on {sheet.place(index)}, may be a word or a sequence."
         raise Refusal(cause, *[declaring(first)] * first.isalpha(), observed)
-    if rest.total() < 8 or min(rest.values()) < 2:
-        cause = f"Is {shown} on {sheet.place(index)} a heading or an observation?"
+    hinted &= not any(other.endswith(" " + key(first).rpartition(" ")[2]) for other in rest)
+    if not hinted and (rest.total() < 8 or min(rest.values()) < 2):
+        cause = f"{shown} on {sheet.place(index)} may be a heading or an observation."
         raise Refusal(cause, sheet.naming(first), observed)
     sheet.doubt(f"{shown} was taken as a heading, but may be data.", observed)
     return True
+
+
+def _ask_about_prose(sheet: Sheet) -> None:
+    """Among words that spaces separate, a line of new words may be a note or more of them."""
+    for i, row in enumerate(sheet.rows):
+        if " " in row[0] and not sheet.ask.known:
+            words = dict.fromkeys(" ".join(chain(*sheet.rows[:SAMPLE])).split())
+            above = sheet.naming(f"1:{sheet.lines[i] - 1}")
+            remedies = [above] * (i == len(sheet.rows) - 1) + [declaring(words)] * (len(words) < 30)
+            raise Refusal(f"Is {sheet.place(i)} a note, or observations?", *remedies, rows=[row])
+
+
+def _doubt_ends(sheet: Sheet, seen: Counter[str], headed: bool) -> None:
+    """A line at either end that occurs nowhere else may be no observation."""
+    if len(sheet.rows) > 2 and not (sheet.ask.known or pair_of(seen)):
+        for end in [-1] if headed else [0, -1]:
+            if seen[key(sheet.text(end))] == 1:
+                sheet.doubt_end(end, "observations")
 
 
 def _drop_notes(sheet: Sheet, start: int = 0) -> None:
@@ -143,7 +161,7 @@ def _drop_notes(sheet: Sheet, start: int = 0) -> None:
 
 
 def trim_table(sheet: Sheet, names: list[str]) -> Row:
-    """Leave out the title, the header and the notes at the foot. Return the header."""
+    """Leave out the title, the header, totals and notes. Return the header."""
     if sheet.header:
         return sheet.header
     top = _header(sheet, {key(name) for name in names if not name.isdigit()})
@@ -154,9 +172,14 @@ def trim_table(sheet: Sheet, names: list[str]) -> Row:
     sheet.leave_out(range(top), "a title")
     if header:
         sheet.notes.append(f"Took {sheet.place(0)} as the header.")
-        again = len(header) > 1 and sort(header[-1]) != "number"
-        sheet.leave_out(i for i, row in enumerate(sheet.rows) if row == header and (again or not i))
+        again = len(header) > 1 and sort(header[-1]) != "number" and header in sheet.rows[1:]
+        sheet.leave_out([i for i, row in enumerate(sheet.rows) if row == header] if again else [0])
     _drop_notes(sheet)
+    _drop_totals(sheet, header)
+    if not sheet.rows:
+        raise Refusal("There is a header, but no data under it yet.")
+    if len(header) == 1 and commonest(row[0] for row in sheet.rows[:SAMPLE]) == "word":
+        _doubt_ends(sheet, _words(sheet), headed=True)
     return header
 
 
@@ -196,27 +219,29 @@ def _heads(rows: list[Row], i: int) -> bool:
     cells, below = filled(rows[i]), [filled(row) for row in rows[i + 1 :] if len(filled(row)) > 1]
     faces = counts_up([cell for cell in cells if sort(cell) == "number"])
     faces &= all(len(filled(row)) < len(cells) for row in rows[:i])
-    bits = sorted(cells) == ["0", "1"] and len(below) == 1 and below[0][0] not in ("0", "1")
-    year = role("".join(cells[:1])) == "outcome" and _cells.integer(cells[-1]) in range(1990, 2100)
+    bits = sorted(cells) == ["0", "1"] and len(below) == 1 and below[0][0] != cells[1]
+    bits = bits and not set(below[0]) <= {"0", "1"}
+    named = role("".join(cells[:1]))
+    bits |= named == "person" and sorted(cells[1:3]) == ["0", "1"]
+    year = named == "outcome" and _cells.integer(cells[-1]) in range(1990, 2100)
     return _cells.is_header(cells) or (bool(below) and (faces or bits or year))
 
 
-def drop_totals(sheet: Sheet, header: Row) -> list[tuple[int, str, Row]]:
-    """Leave out the rows that are labelled as totals or averages. Return the totals, to check."""
+def _drop_totals(sheet: Sheet, header: Row) -> None:
+    """Leave out the rows that are labelled as totals, to check later, or as averages."""
 
     def label(row: Row) -> str:
         return next((cell for cell in row[:3] if cell[:1].isalpha() or cell == "%"), "")
 
-    labels = [] if sheet.header else filter(_cells.TOTAL.match, chain.from_iterable(sheet.rows))
-    named = {c for c in set(labels) if _cells.is_total(c) and key(c) not in sheet.ask.known}
-    totals = [i for i, row in enumerate(sheet.rows) if named and label(row) in named]
-    totals = [i for i in totals if sort(sheet.rows[i][0]) != "stamp"]  # a reply is never a total
+    rows, known = sheet.rows, sheet.ask.known
+    likely = set(filter(_cells.TOTAL.match, chain.from_iterable(rows)))
+    named = {cell for cell in likely if _cells.is_total(cell) and key(cell) not in known}
+    totals = [i for i, row in enumerate(rows) if label(row) in named] if named else []
+    totals = [i for i in totals if sort(rows[i][0]) != "stamp"]  # a reply is never a total
+    # In a table of labels and counts, "Average" is a rating unless it stands under the total.
     tall = any(role(cell) in ("count", "percent") and not _cells.is_total(cell) for cell in header)
-    first = max(0, len(sheet.rows) - 3, max(totals, default=len(sheet.rows)) * tall)
-    last = [i for i in range(first, len(sheet.rows)) if len(filled(sheet.rows[i])) > 2]
-    means = [i for i in last if key(label(sheet.rows[i])) in _SUMMARIES - sheet.ask.known]
-    stated = [(sheet.lines[i], label(sheet.rows[i]), sheet.rows[i]) for i in totals]
+    first = max(0, len(rows) - 3, max(totals, default=len(rows)) * tall)
+    last = [i for i in range(first, len(rows)) if len(filled(rows[i])) > 2]
+    means = [i for i in last if key(label(rows[i])) in _SUMMARIES - known]
+    sheet.totals = [(sheet.lines[i], label(rows[i]), rows[i]) for i in totals]
     sheet.leave_out(totals + means, "a total or summary")
-    if not sheet.rows:
-        raise Refusal("There is a header, but no data under it yet.")
-    return stated

@@ -2,51 +2,54 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain, islice
 
-import numpy as np
-from numpy.typing import NDArray
-
 from bayesinv.reading import _cells, _counts
-from bayesinv.reading._asking import Ask, Refusal, declaring
-from bayesinv.reading._cells import COIN, MISSING, integer, is_number, key, quote, some, sort
+from bayesinv.reading._cells import COIN, MISSING, Row, integer, is_number, key, quote, some, sort
 from bayesinv.reading._outcomes import Reading, pair_of, tally, undeclared
-from bayesinv.reading._sheet import Sheet
+from bayesinv.reading._sheet import Ask, Refusal, Sheet, declaring
+from bayesinv.reading._table import Column
 
 Parts = dict[str, Sequence[str]]  # the observations in each cell
-Rows = NDArray[np.int32]  # the index of each cell's row
 
 
-def read_cells(cells: list[str], rows: Rows, heading: str, sheet: Sheet) -> Reading:
-    """Read cells that have no labels beside them."""
-    seen, ask = Counter(cells), sheet.ask
+def read_columns(columns: list[Column], sheet: Sheet) -> Reading:
+    sheet.notes.append(f"Used column{'s' * (len(columns) > 1)} {some(columns)}.")
+    shared = lru_cache(4096)(lambda *cells: cells)  # equal rows take memory only once
+    return read_rows([*map(shared, *(c.cells for c in columns))], columns[0].heading, sheet)
+
+
+def read_rows(rows: list[Row], heading: str, sheet: Sheet) -> Reading:
+    """Read cells that have no labels beside them. There is a row for each of the sheet's."""
+    seen, ask = Counter(chain.from_iterable(rows)), sheet.ask
     for cell in (cell for cell in seen if cell[:1] == "#" or cell[-1:] == "%"):
         if _cells.ERROR.fullmatch(cell) or (sort(cell) == "percent" and not ask.kind):
-            _counts.count(cell, sheet, rows[cells.index(cell)])
+            _counts.count(cell, sheet, next(i for i, row in enumerate(rows) if cell in row))
     numeric = not ask.kind and _most(seen, "number")
-    matched = len(cells) == len(ask.declared) and not ask.known.issuperset(map(key, seen))
+    matched = seen.total() - seen[""] == len(ask.declared) and not ask.known >= {*map(key, seen)}
     if ask.kind == "counts" or (numeric and (matched or _cells.role(heading) == "count")):
-        return _counts.read_unlabelled(cells, rows.tolist(), sheet)
+        return _counts.read_unlabelled(rows, sheet)
     sheet.notes.append(f"Read observations from {sheet.place(0)} on.")
     blank = MISSING - ask.known if ask.known or _most(seen, "number", "coin") else {""}
     answers = {cell: n for cell, n in seen.items() if key(cell).strip(",;| ") not in blank}
     parts: Parts = dict.fromkeys(seen, ()) | _take_apart(answers, ask)
-    if not (sequence := list(chain.from_iterable(map(parts.__getitem__, cells)))):
+    spellings = Counter[str]()
+    for cell, times in answers.items():
+        spellings.update({word: n * times for word, n in Counter(parts[cell]).items()})
+    if not spellings:
         raise Refusal("There are no observations yet.")
-    spellings = Counter(sequence)
-    odd, where, usual = _strays(spellings, sequence[-1], ask)
-    if odd:
-        spoilt = {cell for cell in parts if not odd.keys().isdisjoint(parts[cell])}
-        at, first = rows[np.fromiter(map(spoilt.__contains__, cells), bool)], next(iter(odd))
-        place = f"position {sequence.index(first) + 1:,} ({sheet.place(at[0])})"
-        cause = f"There is a {quote(first)} at {place} {where}. Mend it, unless it is an outcome."
-        remedy = [declaring([*usual, *odd])] * (len(odd) <= 20 and max(map(len, odd)) <= 60)
-        raise Refusal(cause, *remedy, rows=(sheet.rows[i] for i in at[:1000]))
+    _refuse_strays(spellings, rows, parts, sheet)
     if not ask.kind:
         _check_kind(spellings, numeric, heading, sheet)
-    _note_sizes(cells, rows, {cell: len(parts[cell]) for cell in seen}, sheet)
-    return tally(spellings, sheet, sequence)
+    _note_sizes(rows, parts, spellings.total(), sheet)
+    return tally(spellings, sheet, _each(rows, parts))
+
+
+def _each(rows: list[Row], parts: Parts) -> Iterator[str]:
+    """The observations in order."""
+    return chain.from_iterable(map(parts.__getitem__, chain.from_iterable(rows)))
 
 
 def _most(seen: Mapping[str, int], *sorts: str) -> bool:
@@ -82,18 +85,18 @@ def _check_kind(spellings: Counter[str], numeric: bool, heading: str, sheet: She
             raise Refusal(f"{cause} Type only the results, as in 'HTHH'.", observed)
 
 
-def _note_sizes(cells: list[str], rows: Rows, sizes: dict[str, int], sheet: Sheet) -> None:
-    each = np.fromiter(map(sizes.__getitem__, cells), np.int32)
-    if empty := len(blank := rows[each == 0]):
-        lines = some(sheet.lines[row] for row in blank)
-        sheet.notes.append(f"Left out {empty:,} with no answer: {sheet.unit} {lines}.")
-    least, most = min(filter(None, sizes.values())), max(sizes.values())
-    span = f"{least:,} to {most:,}" if least < most else f"{most:,}"
-    if most > 1:
-        what, per = ("typed sequences", " each") if len(cells) > 1 else ("the typed sequence", "")
-        sheet.notes.append(f"Took {what} apart, into {span} observations{per}.")
-    if len(sheet.rows) > 2 and (most > 1 or len(cells) > len(sheet.rows)):
-        sheet.compare(np.bincount(rows, each).astype(int).tolist(), "hold")
+def _note_sizes(rows: list[Row], parts: Parts, size: int, sheet: Sheet) -> None:
+    sizes = {cell: len(found) for cell, found in parts.items()}
+    if blank := {cell for cell in sizes if not sizes[cell]}:
+        marked = blank - {""}  # an empty cell beside an answer is only padding
+        gaps = [i for i, row in enumerate(rows) if not any(row) or not marked.isdisjoint(row)]
+        lines = f"{sheet.unit} {some(sheet.lines[i] for i in gaps)}"
+        sheet.notes += [f"Left out {len(gaps):,} with no answer: {lines}."] * bool(gaps)
+    if max(sizes.values()) > 1:
+        what = "the typed sequence" if len(sizes) == 1 else "typed sequences"
+        sheet.notes.append(f"Took {what} apart, into {size:,} observations.")
+    if size > len(rows) > 2:
+        sheet.compare([sum(map(sizes.__getitem__, row)) for row in rows], "hold")
 
 
 def _take_apart(seen: dict[str, int], ask: Ask) -> Parts:
@@ -129,7 +132,7 @@ def _are_runs(tokens: Counter[str], runs: dict[str, str], ask: Ask) -> bool:
         return all(len(k) == 1 for k in faces) and 2 * sum(used[k] for k in faces) > size
     if 4 * (used["H"] + used["T"]) >= 3 * size:
         if tokens.total() > 2 and all(len(run) == 2 for run in runs.values()):
-            cause = f"Is {first} two tosses, or one outcome of two coins?"
+            cause = f"{first} may be two tosses, or one outcome of two coins."
             raise Refusal(cause, declaring("HT"), declaring(["HH", "HT", "TH", "TT"]))
         return True
     if all(map(str.isdigit, runs.values())):
@@ -139,19 +142,23 @@ def _are_runs(tokens: Counter[str], runs: dict[str, str], ask: Ask) -> bool:
         return padded or regular or longest > 18
     if all(map(str.isupper, runs)) and size > 7 and len(used) <= min(6, longest / 2) >= 3:
         return True
-    if letters := alphabet(tokens):
-        cause = f"Is {first} one observation, or one in each letter?"
+    if letters := _cells.alphabet(tokens):
+        cause = f"{first} may be one observation, or one in each letter."
         raise Refusal(cause, declaring(letters), *[declaring(tokens)] * (len(tokens) <= 20))
     return False
 
 
-def alphabet(tokens: Counter[str]) -> list[str]:
-    """The few letters of which all the words are made, if they are too alike to be real words."""
-    text, longest = "".join(islice(tokens, 1000)).replace(" ", ""), max(map(len, tokens))
-    used = list(dict.fromkeys(text[:10_000].upper()))
-    fresh = len(tokens) >= 0.75 * tokens.total() or (len(used) < 3 and longest > 4)
-    few = text.isalpha() and 1 < len(used) <= min(6, len(text) / 2.5)
-    return used if few and fresh and longest > 2 else []
+def _refuse_strays(spellings: Counter[str], rows: list[Row], parts: Parts, sheet: Sheet) -> None:
+    """Refuse a typo, with its position and the rows that hold one."""
+    odd, where, usual = _strays(spellings, rows[-1][-1], sheet.ask)
+    if odd:
+        spoilt = {cell for cell in parts if not odd.keys().isdisjoint(parts[cell])}
+        at = [*islice((i for i, row in enumerate(rows) if not spoilt.isdisjoint(row)), 1000)]
+        n, first = next((n, x) for n, x in enumerate(_each(rows, parts), 1) if x in odd)
+        cause = f"There is a {quote(first)} at position {n:,} ({sheet.place(at[0])}) {where}."
+        remedy = [declaring([*usual, *odd])] * (len(odd) <= 20 and max(map(len, odd)) <= 60)
+        blamed = [sheet.rows[i] for i in at]
+        raise Refusal(f"{cause} Mend it, unless it is an outcome.", *remedy, rows=blamed)
 
 
 def _strays(seen: Counter[str], last: str, ask: Ask) -> tuple[dict[str, None], str, Sequence[str]]:

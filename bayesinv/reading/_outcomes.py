@@ -46,7 +46,7 @@ def pair_of(keys: Iterable[str]) -> tuple[str, ...]:
     return next((pair for pair in PAIRS if found and found <= set(pair)), ())
 
 
-def tally(spellings: Mapping[str, int], sheet: Sheet, sequence: list[str] | None) -> Reading:
+def tally(spellings: Mapping[str, int], sheet: Sheet, sequence: Iterable[str] | None) -> Reading:
     """Gather the spellings into outcomes."""
     declared, groups = sheet.ask.declared, dict[str, list[str]]()
     same = _likeness(spellings, declared)
@@ -66,8 +66,7 @@ def tally(spellings: Mapping[str, int], sheet: Sheet, sequence: list[str] | None
     if len(counts) == 2:
         sheet.notes.append(f"{quote(next(iter(counts)))} comes first, and counts as heads.")
     order = None if sequence is None else tuple(map(label_of.__getitem__, sequence))
-    notes = (*(sentence for sentence, _ in sheet.doubts), *sheet.notes)
-    return Reading(tuple(counts), tuple(counts.values()), order, notes)
+    return Reading(tuple(counts), tuple(counts.values()), order, tuple(sheet.notes))
 
 
 def _likeness(spellings: Iterable[str], declared: list[str]) -> Callable[[str], str]:

@@ -5,10 +5,9 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import IO, Any, Literal
 
 from bayesinv.reading import _source
-from bayesinv.reading._asking import Ask, Refusal, written
 from bayesinv.reading._attempt import brief, read, remedies
 from bayesinv.reading._outcomes import Reading
-from bayesinv.reading._sheet import Sheet
+from bayesinv.reading._sheet import Ask, Refusal, Sheet, written
 from bayesinv.reading._text import from_text
 from bayesinv.reading._workbook import from_workbook
 
@@ -31,8 +30,8 @@ def read_counts(
     What is wrong or ambiguous raises `ValueError`. It names the line, and the arguments that
     would give a reading:
 
-    - `column` is a heading, a number counted from 1, a list of them, or cells such as
-      ``"B1:C9"``. In a workbook, ``"Monday!"`` or ``"Monday!Coin"`` also chooses the sheet.
+    - `column` is a heading, a number counted from 1, a list of them, cells such as ``"B1:C9"``
+      or lines such as ``"2:9"``. ``"Monday!"`` or ``"Monday!Coin"`` also chooses a sheet.
     - `outcomes` lists all that could have occurred, in the order wanted: a list, or a string
       such as ``"H, T"`` or ``"1-6"``.
     - `kind` says whether numbers are ``"observations"`` or ``"counts"``.

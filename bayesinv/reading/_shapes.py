@@ -9,11 +9,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from bayesinv.reading._asking import Arguments, Refusal
 from bayesinv.reading._cells import SAMPLE, integer, is_total, key, role, some, words
 from bayesinv.reading._observations import are_observations
 from bayesinv.reading._outcomes import PAIRS
-from bayesinv.reading._sheet import Sheet
+from bayesinv.reading._sheet import Arguments, Refusal, Sheet
 from bayesinv.reading._table import ASIDE, Column
 
 UNLIKELY, FITS, HEADED, SPELT_OUT = range(4)
@@ -77,7 +76,9 @@ def _observed(useful: Columns, named: Columns, counted: set[Column]) -> Iterator
     for held in dict.fromkeys(c.sort for c in likely[: 1 if named else None]):
         if len(group := named or [c for c in likely if c.sort == held]) > 1:
             repeats = all(c.role == "repeat" for c in likely)  # Toss 1, Toss 2, …
-            odd = counted & set(group) or (named and held == "number" and not _may_be_rolls(group))
+            rolls = (len(_stems(group)) == 1 or _are_small(group)) and not _add_up_alike(group)
+            rolls |= any(c.role == "outcome" for c in group)
+            odd = counted & set(group) or (named and held == "number" and not rolls)
             yield Fit("observations", group, HEADED if repeats else UNLIKELY if odd else FITS)
     yield from (Fit("observations", [c], rank(c)) for c in found)
 
@@ -97,12 +98,6 @@ def _add_up_alike(columns: Columns) -> bool:
     return sums.total() > 2 and max(sums.values()) > 0.9 * sums.total()
 
 
-def _may_be_rolls(columns: Columns) -> bool:
-    """Whether columns of numbers could hold observations as well as counts."""
-    alike = len(_stems(columns)) == 1 or _are_small(columns)
-    return (alike and not _add_up_alike(columns)) or any(c.role == "outcome" for c in columns)
-
-
 def _wide(columns: Columns, useful: Columns, named: Columns, sheet: Sheet) -> Iterator[Fit]:
     """Each column counts one outcome, in one row or in a row for each student."""
     numbers, known = [c for c in useful if c.sort in ("number", "")], sheet.ask.known
@@ -118,7 +113,7 @@ def _wide(columns: Columns, useful: Columns, named: Columns, sheet: Sheet) -> It
         # Further columns are outcomes too if the rows add up alike with them, and not without.
         more = [c for c in values if c not in coin and c.number > coin[0].number]
         groups = [coin + more, coin] if more and set(coin) <= set(values) else [coin]
-        alike = [group for group in groups if _add_up_alike(group)][-1:]
+        alike = [group for group in groups if _add_up_alike(group)]
         edge = any(key(c.heading) in ("edge", "side", "other") for c in more)
         groups = groups[:1] if edge else alike or groups
         yield from (Fit("wide", group, SPELT_OUT) for group in ([named] if named else groups))
@@ -202,4 +197,5 @@ def _rank_of_pair(label: Column, counts: Column, replies: bool) -> tuple[int, bo
         return UNLIKELY, False
     if numeric:
         return UNLIKELY if counts.role == "sum" else FITS, large and label.numbering
-    return FITS, label.role == "outcome" or not (rows > 4 and _are_small([counts]))
+    bits = rows > 2 and bool(label.heading) and set(counts.values) <= {0, 1}
+    return FITS, label.role == "outcome" or not (bits or (rows > 4 and _are_small([counts])))

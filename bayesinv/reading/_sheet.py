@@ -1,18 +1,82 @@
-"""Rows of cells, each with the number of its line, and what is noted while reading them."""
+"""The rows being read, what the user asked of them, and the refusal that asks back."""
 
+import ast
+import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import compress
+from typing import Any
 
-from bayesinv.reading._asking import Arguments, Ask, written
-from bayesinv.reading._cells import Row, clean, filled, quote, some
+from bayesinv.reading._cells import Row, clean, filled, key, quote, some
+
+Arguments = dict[str, Any]
+
+
+class Refusal(ValueError):
+    """A cause, the arguments that may settle it, and the rows that are to blame."""
+
+    def __init__(self, cause: str, *remedies: Arguments, rows: Iterable[Row] = ()) -> None:
+        self.remedies, self.rows = remedies, list(rows)
+        shown = [f"That row reads {quote(' '.join(filled(row)))}." for row in self.rows[:1]]
+        super().__init__(" ".join([cause, *shown]))
+
+
+@dataclass(frozen=True)
+class Ask:
+    """The arguments of `read_counts`, and the rows that the data box goes on without."""
+
+    column: Any = None
+    outcomes: Any = None
+    kind: str | None = None
+    without: frozenset[Row] = frozenset()
+
+    @cached_property
+    def declared(self) -> list[str]:
+        return [] if self.outcomes is None else listed(self.outcomes, "outcomes")
+
+    @cached_property
+    def known(self) -> set[str]:
+        return set(map(key, self.declared))
+
+
+def listed(value: Any, name: str) -> list[str]:
+    """The items of a list, or of a string such as "H, T" or "1-6"."""
+    if isinstance(value, str) and value.startswith(("['", '["')):
+        with suppress(ValueError, SyntaxError):
+            value = ast.literal_eval(value)
+    if isinstance(value, str):
+        if span := re.fullmatch(r"['\"\s]*(\d{1,4}) ?(?:-|–|\.\.+|to) ?(\d{1,4})['\"\s]*", value):
+            value = range(int(span[1]), int(span[2]) + 1)
+        else:
+            parts = re.split("[,;]" if re.search("[,;]", value) else r"\s+", value.strip("[] "))
+            value = [part.strip("'\" ") for part in parts if part.strip()]
+    if not isinstance(value, Iterable) or isinstance(value, bytes | set | frozenset):
+        raise Refusal(f"{name} must be a list, or a string such as 'H, T', not {value!r:.60}.")
+    items = [clean(str(item)) for item in value]
+    if not items or not all(items) or len(set(items)) < len(items):
+        raise Refusal(f"{name} must name one or more things, each once, but is {items!r:.80}.")
+    return items
+
+
+def declaring(labels: Iterable[str]) -> Arguments:
+    """The argument that makes these the outcomes."""
+    items = list({key(label): label for label in labels if label}.values())
+    plain = len(items) > 1 and not re.search(r"[][,;'\"]", "".join(items))
+    return {"outcomes": ", ".join(items) if plain else items}
+
+
+def written(arguments: Arguments) -> str:
+    return ", ".join(f"{name}={value!r}" for name, value in sorted(arguments.items()))
 
 
 @dataclass
 class Sheet:
+    """Rows of cells, each with the number of its line, and what is noted while reading them."""
+
     separator: str = ""
     unit: str = "line"
     name: str = ""  # in a workbook
@@ -21,6 +85,7 @@ class Sheet:
     exact: bool = False  # whether the user has said where the rows end
     rows: list[Row] = field(default_factory=list)
     lines: "array[int]" = field(default_factory=lambda: array("i"))
+    totals: list[tuple[int, str, Row]] = field(default_factory=list)  # line, label and cells
     notes: list[str] = field(default_factory=list)
     doubts: list[tuple[str, Arguments]] = field(default_factory=list)
 
@@ -63,7 +128,14 @@ class Sheet:
 
     def doubt(self, sentence: str, remedy: Arguments) -> None:
         """Note what would change every estimate if it were wrong, and what settles it."""
-        self.doubts.append((sentence + f" If so, say {written(remedy)}." * bool(remedy), remedy))
+        self.doubts.append((sentence, remedy))
+
+    def doubt_end(self, end: int, kind: str) -> None:
+        """Note that the first row (0) or the last (-1) may not be data, though it is counted."""
+        top, bottom, what = (0, -2, "a note") if end else (1, -1, "a heading")
+        rest = self.naming(f"{self.lines[top]}:{self.lines[bottom]}") | {"kind": kind}
+        row = f"{quote(self.text(end))} on {self.place(end)}"
+        self.doubt(f"{row} was counted, but may be {what}.", rest)
 
     def compare(self, sizes: Sequence[int], verb: str) -> None:
         """Name the rows that have more or fewer observations than most."""

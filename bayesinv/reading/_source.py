@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from bayesinv.reading._asking import Refusal
-from bayesinv.reading._sheet import Sheet
+from bayesinv.reading._sheet import Refusal, Sheet
 
 LIMIT = 50_000_000  # bytes
 
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _FOREIGN = {
     "an old Excel file (.xls), or a workbook with a password": rb"\xd0\xcf\x11\xe0",
     "a PDF": rb"%PDF",

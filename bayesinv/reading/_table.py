@@ -6,11 +6,11 @@ from functools import cached_property
 from numbers import Integral
 
 from bayesinv.reading import _cells, _layout
-from bayesinv.reading._asking import Refusal, listed
 from bayesinv.reading._cells import SAMPLE, Row, filled, key, quote, some
-from bayesinv.reading._sheet import Sheet
+from bayesinv.reading._sheet import Refusal, Sheet, listed
 
 ASIDE = ("stamp", "percent", "aside")
+_TYPED = re.compile(r"([0-6 ]{8,},)+|(?=(.*,)?0\d)([01]+,)+")  # 0110 is tosses, not a count
 
 
 @dataclass(eq=False)
@@ -18,7 +18,6 @@ class Column:
     number: int  # counted from 1, as the user does
     heading: str
     cells: list[str]
-    totals: list[tuple[int, str, Row]]  # the line, the label and the cells of each Total row
 
     def __post_init__(self) -> None:
         self.sample = filled(self.cells[:SAMPLE]) or filled(self.cells)[:SAMPLE]
@@ -34,11 +33,8 @@ class Column:
         told = _cells.role(self.heading)
         if self.sort in ("stamp", "percent", "person"):
             return self.sort
-        typed = re.fullmatch(r"([0-6 ]{8,},)+|(?=(.*,)?0\d)([01]+,)+", ",".join([*self.sample, ""]))
-        if (self.sort == "coin" or typed and told in ("", "trials")) and told not in (
-            "person",
-            "repeat",
-        ):
+        typed = _TYPED.fullmatch(",".join([*self.sample, ""])) and told in ("", "trials")
+        if typed or (self.sort == "coin" and told not in ("person", "repeat")):
             return "outcome"
         if self.sort == "word" and key(self.heading) == "tally":
             return "aside"
@@ -68,20 +64,17 @@ class Column:
 def find_columns(sheet: Sheet) -> tuple[list[Column], list[Column]]:
     """The columns that have a heading or a cell, and those of them that the user has named."""
     names = _names(sheet)
-    header = _layout.trim_table(sheet, names)
-    totals, columns = _layout.drop_totals(sheet, header), []
+    header, columns = _layout.trim_table(sheet, names), []
     for i in range(_width(sheet, header)):
         cells = [row[i] if i < len(row) else "" for row in sheet.rows]
         if any(cells) or any(header[i : i + 1]):
-            columns.append(column := Column(i + 1, "".join(header[i : i + 1]), cells, totals))
+            columns.append(column := Column(i + 1, "".join(header[i : i + 1]), cells))
+            stray = any(header) and not column.heading and 2 * cells.count("") >= len(cells)
             if sheet.header and _cells.role(column.heading) == "count":
                 column.sort, column.role = "number", "count"
-            elif (
-                column.role == "index" and key(column.heading) == "no" and "yes" in map(key, header)
-            ):
-                column.role = ""
-            stray = any(header) and not column.heading and 2 * cells.count("") >= len(cells)
-            if stray or (len(columns) > 2 and _is_share(column)):
+            elif key(column.heading) == "no" and "yes" in map(key, header):
+                column.role = ""  # an answer, and not a row number
+            elif stray or (len(columns) > 2 and _is_share(column)):
                 column.role = "aside"
     numbers = [c for c in columns if c.sort == "number" and not c.numbering]
     numbers = [c for c in numbers if c.role not in ("index", "person", *ASIDE)]
@@ -89,7 +82,7 @@ def find_columns(sheet: Sheet) -> tuple[list[Column], list[Column]]:
         rows = zip(whole.values, *(c.values for c in numbers if c is not whole), strict=False)
         adds = [n == sum(rest) for n, *rest in rows]
         headed = whole is numbers[-1] and _cells.is_total(whole.heading)
-        if headed or (len(adds) > 2 and sum(adds) >= 0.9 * len(adds)):
+        if headed or (whole.role != "repeat" and sum(adds) >= 0.9 * len(adds) > 2):
             whole.role = "sum"  # of the other columns, in each row
     return columns, list(dict.fromkeys(_look_up(name, columns, sheet) for name in names))
 

@@ -6,33 +6,31 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from bayesinv.reading._asking import Refusal
 from bayesinv.reading._cells import SAMPLE, clean, commonest, filled, quote, sort
-from bayesinv.reading._sheet import Sheet
+from bayesinv.reading._sheet import Refusal, Sheet
 from bayesinv.reading._source import LIMIT, SAVE_AS
 from bayesinv.reading._typed import aligned, is_spaced, typed_pairs
 
 _PRINTED = re.compile(
     r"\s*+(?:(?:array|Counter)\()?[\[{]([^][{}]*+)[]}](?:(?:, dtype=[^)]*+)?\))?\s*"
 )
+_DRESSING = re.compile(r"(?m)^((```\w*|\"?sep=.{1,50}|[|: ]*+-{3}[-|: ]*+)$| *+\[\d+\] (?=.))")
 _CODE = re.compile(r"(?s)\s*+(?:[\w.]++ ?(?:=|<-) ?)?[\w.]*+[(\[{][^])},\n]*+,.*[])}]\s*")
 
 
 def from_text(text: str) -> Sheet:
     sheet, text = Sheet(), _unwrapped(text)
-    if hint := re.match(r'"?sep=([^"\n])"?[,; \t]*\n', text, re.I):
-        text = text[hint.end() - 1 :]
     if comments := re.match(r"\s*+(#[ #][^,;\t\n]*\n)++", text):
         sheet.notes.append(f"Left out the comment at the top: {quote(clean(comments[0]))}.")
         text = "\n" * comments[0].count("\n") + text[comments.end() :]
-    if not hint and (pairs := typed_pairs(text)):
+    if pairs := typed_pairs(text):
         sheet.separator = " "
         return sheet.fill(pairs)
     if lead := re.fullmatch(r"\s*+([^\d:,;\t\n]++): ([^:\n]++)\s*", text):
         sheet.notes.append(f"Left out as a heading: {quote(lead[1])}.")
         text = text[: lead.start(1)] + lead[2]
     sample = [line[0][:2000] for line in islice(re.finditer(r"\S.*|\t.*", text), SAMPLE)]
-    sheet.separator = hint[1] if hint else _separator(sample)
+    sheet.separator = _separator(sample)
     if sheet.separator == "  ":
         text, sheet.separator = re.sub(r"(?<=\S)  +", "\t", text), "\t"
     rows = _split(text, sheet.separator)
@@ -45,13 +43,13 @@ def from_text(text: str) -> Sheet:
 
 
 def _unwrapped(text: str) -> str:
-    """Plain lines, without code fences, Markdown rules, or what R and Python print around."""
+    """Plain lines, without code fences, rules, or what Excel, R and Python print around."""
     text = re.sub("\r\n?|[\x0b\x0c\x85\u2028\u2029]", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
     if odd := re.search("[\x00-\x08\x0e-\x1f\ud800-\udfff]", text):
         line = text.count("\n", 0, odd.start()) + 1
         raise Refusal(f"This is not plain text: line {line} holds {odd[0]!r}. {SAVE_AS}")
-    if "```" in text or "---" in text or "] " in text:
-        text = re.sub(r"(?m)^((```\w*|[|: ]*+-{3}[-|: ]*+)$| *+\[\d+\] (?=.))", "", text)
+    if any(mark in text for mark in ("```", "---", "] ", "sep=")):
+        text = _DRESSING.sub("", text)
     printed = _PRINTED.fullmatch(text)
     if " .." in text and re.search(r" \.\.\.\W" if printed else r"(?m)^[ .]*\.\.[ .]*$", text):
         raise Refusal("Dots stand for values that were not printed. Pass the data themselves.")
@@ -73,8 +71,10 @@ def _separator(sample: list[str]) -> str:
     inside |= len(lines) < 6 and any(line.count(best) > 3 for line in lines)
     if inside or 2 * sum(marked) > len(lines) or (marked[1:] == [True] and best != ": "):
         return best[0]
-    padded = [line.split()[-1] for line in lines if "  " in line.strip()]
-    if len(padded) > max(1, len(lines) - 4, len(lines) / 3) and commonest(padded) == "word":
+    padded = [line for line in lines if "  " in line.strip()]
+    most = len(padded) > max(1, len(lines) - 4, len(lines) / 3)
+    most |= any(2 * len(re.findall(r"  +\S", line)) > len(line.split()) > 3 for line in padded)
+    if most and commonest(line.split()[-1] for line in padded) == "word":
         return "  "
     return " " if is_spaced(lines) else best[0] * (best in "\t;" and any(marked))
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import chain, groupby, islice
 
 from bayesinv.reading import _cells
-from bayesinv.reading._asking import Refusal
 from bayesinv.reading._cells import COIN, SAMPLE, clean, filled, is_header, key, quote, role, sort
+from bayesinv.reading._sheet import Refusal
 
 Numbered = tuple[int, Sequence[str]]
 
@@ -74,6 +74,10 @@ def is_spaced(lines: list[str]) -> bool:
     valued = [words for words in valued if [*map(_sort, _grouped(words))].count("word") < 2]
     if len(lines) == 1 or any(len(set(words)) < len(words) > 2 for words in split):
         return len(set(lines)) > 0.8 * len(lines) or bool(valued)
+    firsts, lasts = {words[0] for words in split}, {words[-1] for words in split}
+    headed = any(len(words) == 2 and any(map(role, words)) for words in split[:2])
+    if headed and len(firsts) == len(split) > 4 and 1 < len(lasts) < 0.7 * len(split):
+        return True  # names that never recur, beside answers that do
     recur = len(set(lines)) <= 0.8 * len(lines) or len({words[0] for words in valued}) == 1
     if recur and all(sort(words[0]) == "word" for words in valued) and len(valued) != 1:
         return False  # Option 1, Option 2
@@ -89,8 +93,8 @@ def aligned(lines: Iterator[Numbered]) -> Iterator[Numbered]:
     for form, row in zip(forms, rows, strict=True):
         values = sum({"word": 0, "coin": 2}.get(sort(cell), 3) for cell in row[:SAMPLE])
         votes[form] += values // (3 if form[2] == "word" or (form[1] and form[0] > 3) else 1)
-    if not any(votes.values()):  # a line is prose if it has none of the words that others repeat
-        common = {w for _, ws in top for w, n in Counter(filled(ws)).items() if n > 1}
+    if 4 * votes.total() <= len(top):  # all words: prose has none of those that recur
+        common = {w for w, n in Counter(w for _, ws in top for w in filled(ws)).items() if n > 1}
         for number, words in chain(top, lines):
             prose = common and len(filled(words)) > 2 and common.isdisjoint(words)
             yield number, [" ".join(words)] if prose else filled(words)
@@ -100,19 +104,20 @@ def aligned(lines: Iterator[Numbered]) -> Iterator[Numbered]:
     edges = {edge for text in padded for edge in _edges(text) if 2 * len(padded) >= len(body)}
     usual = rows[body[len(body) // 2]]
     for i, (number, words) in enumerate(chain(top, lines)):
-        row, text = _grouped(words), " ".join(words).rstrip()
-        if i < 6 and i + 1 in body and i not in body[1:] and (names := _names(text, row, usual)):
-            row = names
-        elif "word" in map(_sort, {*row}) and _is_prose(text, row, usual, edges):
-            row = [text]
+        row = filled(words)
+        if i < 6 or "word" in map(_sort, set(row)):
+            row, text = _grouped(words), " ".join(words).rstrip()
+            above = i < 6 and i + 1 in body and i not in body[1:]
+            if above and (names := _names(text, row, usual)):
+                row = names
+            elif "word" in map(_sort, set(row)) and _is_prose(text, row, usual, edges):
+                row = [text]
         yield number, row
 
 
 def _grouped(words: Iterable[str]) -> list[str]:
     """Each number or toss is a cell, and so is each run of other words."""
-    if "word" not in map(_sort, set(cells := filled(words))):
-        return cells
-    runs = groupby(cells, lambda word: _sort(word) == "word")
+    runs = groupby(filled(words), lambda word: _sort(word) == "word")
     return [cell for wordy, run in runs for cell in ([" ".join(run)] if wordy else run)]
 
 

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from bayesinv.reading._asking import Refusal
 from bayesinv.reading._cells import UNSAVED, quote, some
-from bayesinv.reading._sheet import Sheet
+from bayesinv.reading._sheet import Refusal, Sheet
 from bayesinv.reading._source import SAVE_AS, check_size
 
 

@@ -8,11 +8,10 @@ from typing import Any
 import ipywidgets
 
 from bayesinv.reading import Reading
-from bayesinv.reading._asking import Arguments, Ask, Refusal
 from bayesinv.reading._attempt import read, remedies
 from bayesinv.reading._cells import Row
 from bayesinv.reading._reader import open_sheets
-from bayesinv.reading._sheet import Sheet
+from bayesinv.reading._sheet import Arguments, Ask, Refusal, Sheet
 from bayesinv.reading._source import load
 from bayesinv.teaching import _cells, _live, _saving
 from bayesinv.teaching._explorer import Explorer
@@ -181,14 +180,13 @@ class DataBox:
         try:
             sheets = open_sheets(source, text)
             self._without &= {row for sheet in sheets for row in sheet.rows if row in ask.without}
-            reading, sheet = read(sheets, ask)
+            reading, doubts = read(sheets, ask)
         except Refusal as refusal:
             return None, refusal, sheets, ask
         if len(reading.labels) > MOST_OUTCOMES:
             cause = f"There are {len(reading.labels):,} different outcomes, and the pictures can "
             return None, Refusal(f"{cause}show {MOST_OUTCOMES}. Is this the right column?"), [], ask
-        doubts = " ".join(sentence for sentence, _ in sheet.doubts)
-        return reading, Refusal(doubts, *filter(None, (r for _, r in sheet.doubts))), sheets, ask
+        return reading, doubts, sheets, ask
 
     def _read(self, _: object = None) -> None:
         if self._choosing:

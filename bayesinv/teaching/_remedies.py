@@ -6,8 +6,8 @@ from typing import Any
 import ipywidgets
 
 from bayesinv.reading import Reading
-from bayesinv.reading._asking import Arguments
 from bayesinv.reading._attempt import MOST_REMEDIES, brief
+from bayesinv.reading._sheet import Arguments
 
 
 def as_typed(name: str, value: Any) -> str:

@@ -72,6 +72,15 @@ POOLED = "1 1, 2 1, 3 2, 4 1, 5 1, 6 4"
         ("No\nYes\nYes", {}, "Yes 2, No 1"),
         ("0, 1, 1, 0, 1\nCounted by hand", {}, "1 3, 0 2"),
         ("Our blood groups\nA,O,A\nO,B,A", OBSERVED, "A 3, O 2, B 1"),
+        ("Who Result\nAl red\nBo blue\nCy blue\nDi red\nEd red", {}, "red 3, blue 2"),
+        ("red  green  light grey  red", {}, "red 2, green 1, light grey 1"),
+        ("Our class\nName,0,1\nAl,3,7\nBo,4,6\nCy,4,6", COUNTS, "1 19, 0 11"),
+        ("Name,Roll 1,Roll 2,Roll 3\nAl,0,1,1\nBo,0,0,0\nCy,0,0,0", OBSERVED, "1 2, 0 7"),
+        ("0;1\n0;5", COUNTS, "1 5, 0 0"),
+        ("# pets\ncat\ndog\ncat", {}, "cat 2, dog 1"),
+        ("No,Result\n1,H\n2,T", {}, "H 1, T 1"),
+        ("a,3\nb,4\na,2", {"column": [1, 2]}, "a 5, b 4"),
+        ("x,y\nH,T\nH,H\nT,T", {"column": "B2:B3"}, "H 1, T 1"),
         ("male\nfemale\nfemale\nmale", {}, "male 2, female 2"),
     ],
 )
@@ -113,6 +122,10 @@ def test_an_aligned_table_is_read_despite_a_title_and_a_footer(table):
         ("Coin,Coin\nH,T\nH,H\nT,T\nH,T", {}, "H 1, T 3", ""),
         ("Coin,Coin\nH,T\nH,H\nT,T\nH,T", {"column": "Coin"}, "H 3, T 1", ""),
         ("Class,Best time\nA,noon\nB,dusk\nA,noon", {}, "noon 2, dusk 1", ""),
+        ("red blue red\nblue red\nCounted by hand", {}, "red 3, blue 2", ""),
+        ("red red blue\nfig sky tan\nblue red", {}, "red 3, blue 2, fig 1, sky 1, tan 1", ""),
+        ("Name,Yes,No,Maybe\nAl,3,4,3\nBo,3,4,3\nCy,3,4,3", {}, "Yes 9, No 12, Maybe 9", ""),
+        ("Wer,Wurf\nAl,0\nBo,1\nCy,0", {}, "1 1, 0 2", ""),
         ("PFFPP FPPPF", {}, "P 6, F 4", ""),
         ("kzzk\nzkkkk\nzzk", {}, "K 7, Z 5", ""),
         ("Coin,Die\nH,3\nT,6\nH,3\nG,1\nT,3\nH,6", {}, "H 3, T 2, G 1", ""),
@@ -132,6 +145,9 @@ def test_several_fit_and_each_is_offered(text, given, right, wrong):
         (STUDENTS + ",5,5", "Heads 5, Tails 5", "Heads 10, Tails 10"),
         ("plum\n" + "fig\npear\n" * 4, "fig 4, pear 4", "plum 1, fig 4, pear 4"),
         ("Week 3\nheads 7\ntails 3", "heads 7, tails 3, Week 3", "heads 7, tails 3"),
+        ("cat\ndog\ncat\nThanks", "cat 2, dog 1, Thanks 1", "cat 2, dog 1"),
+        ("Pet?\ncat\ncat\ndog\nAsked by hand", "cat 2, dog 1, Asked by hand 1", "cat 2, dog 1"),
+        ("Green party\nLabour\nLabour", "Labour 2", "Green party 1, Labour 2"),
         ("roll\n3\n6\n3", "3 2, 6 1", "1 0, 2 0, 3 2, 4 0, 5 0, 6 1"),
     ],
 )
@@ -139,6 +155,14 @@ def test_a_guess_comes_first_in_the_notes_with_the_argument_that_undoes_it(text,
     reading = read_counts(text=text)
     (arguments,) = offered(reading.notes[0])
     assert (found(reading), found(read_counts(text=text, **arguments))) == (counts, settled)
+
+
+def test_an_unknown_heading_that_is_counted_is_doubted():
+    text = "Wurf\nA\nB\nA\nB"
+    reading = read_counts(text=text, **OBSERVED)
+    assert found(reading) == "Wurf 1, A 2, B 2"
+    (arguments,) = offered(reading.notes[0])
+    assert found(read_counts(text=text, **arguments)) == "A 2, B 2"
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,8 @@ animation: .venv/.with-course ## the README's moving picture
 
 .venv/.with-course: pyproject.toml $(MOVED)
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("bayesinv needs Python 3.11 or newer: try make PYTHON=python3.12")'
-	$(BIN)/pip --version 2>/dev/null | grep -qF "`pwd -P`/.venv/" || $(PYTHON) -m venv --clear .venv
+	test ! -e $(BIN)/pip || $(BIN)/pip --version 2>&1 | grep -qF "from `cd .venv; pwd -P`/" || rm -rf .venv
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --disable-pip-version-check -e .
 	pwd -P > $(PLACE)
 	touch $@

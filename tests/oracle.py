@@ -4,9 +4,20 @@ import itertools
 
 import mpmath
 from mpmath import mp, mpf
+from scipy import special
 
 mp.dps = 120
 HAIR = mpf(10) ** -45  # the ends of the δ family are approached, not given formulas of their own
+
+# Hutter's distances, as his slides write them.
+D = {
+    "absolute": lambda p, q: abs(p - q),
+    "hellinger": lambda p, q: (p**0.5 - q**0.5) ** 2,
+    "squared": lambda p, q: (p - q) ** 2,
+    "chi2": lambda p, q: (p - q) ** 2 / q,
+    "kl": special.rel_entr,
+    "reverse_kl": lambda p, q: special.rel_entr(q, p),
+}
 
 
 def exact(p):

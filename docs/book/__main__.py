@@ -23,6 +23,8 @@ MANUAL = [
     "writing-a-model",
     "coverage",
     "performance",
+    "adding-a-chapter",
+    "repository",
 ]
 PARTS = {
     "Part I: Zhu and Rohwer": "0[1-5]",

@@ -126,8 +126,8 @@ def test_make_rebuilds_a_venv_that_was_moved(tmp_path):
         shutil.copy(ROOT / name, here)
     (here / ".venv" / ".place").write_text(f"{here.resolve()}\n")
     (here / ".venv" / ".with-course").touch()
-    assert "venv --clear" not in plan(here)
-    assert "venv --clear" in plan(here.rename(tmp_path / "there"))
+    assert "-m venv" not in plan(here)
+    assert "-m venv" in plan(here.rename(tmp_path / "there"))
 
 
 def test_the_two_conda_environments_are_in_step():

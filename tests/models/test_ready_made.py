@@ -7,18 +7,11 @@ import pytest
 from scipy import integrate, special, stats
 
 from bayesinv import Dirichlet, delta_average, models, phi
+from tests.oracle import D
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 FAIR, VAGUE = phi.Point(0.5), phi.Everything()
-D = {
-    "absolute": lambda p, q: abs(p - q),
-    "hellinger": lambda p, q: (p**0.5 - q**0.5) ** 2,
-    "squared": lambda p, q: (p - q) ** 2,
-    "chi2": lambda p, q: (p - q) ** 2 / q,
-    "kl": special.rel_entr,
-    "reverse_kl": lambda p, q: special.rel_entr(q, p),
-}
 THETAS, WEIGHTS = np.array([0.2, 0.5, 0.6, 0.9]), np.array([0.1, 0.2, 0.3, 0.4])
 FAMILIES = {
     "binomial": lambda theta, m: stats.binom(m, theta),

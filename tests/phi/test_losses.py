@@ -10,23 +10,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from mpmath import mpf
-from scipy import integrate, special, stats
+from scipy import integrate, stats
 
 from bayesinv import Dirichlet, phi
 from bayesinv.phi._counts import runs
 from tests import oracle
+from tests.oracle import D
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 FAIR, VAGUE = phi.Point(0.5), phi.Everything()
-D = {
-    "absolute": lambda p, q: abs(p - q),
-    "hellinger": lambda p, q: (p**0.5 - q**0.5) ** 2,
-    "squared": lambda p, q: (p - q) ** 2,
-    "chi2": lambda p, q: (p - q) ** 2 / q,
-    "kl": special.rel_entr,
-    "reverse_kl": lambda p, q: special.rel_entr(q, p),
-}
 F = {
     "absolute": lambda t: abs(t - 1),
     "hellinger": lambda t: (t**0.5 - 1) ** 2,

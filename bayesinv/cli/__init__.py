@@ -55,9 +55,11 @@ def _lab(arguments: list[str]) -> None:
     from bayesinv.cli._jupyterlab import Lab
 
     names, options = _split(arguments, {*Lab.serverapp_class().flags, *Lab.flags})
-    folder = Path(names[0]).expanduser() if names else _course.nearby()
-    if names or folder is None:
-        folder = folder or _course.COPY
+    here = _course.nearby()
+    if not names and here and ((here / _course.START).exists() or _course.is_hand_out(here)):
+        folder = here
+    else:
+        folder = Path(names[0]).expanduser() if names else _course.COPY
         if _course.is_hand_out(folder):
             print(f"{folder} is a hand-out, and is opened as it is.", flush=True)
         else:

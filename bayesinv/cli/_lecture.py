@@ -44,8 +44,10 @@ def find(name: str, folder: Path) -> Path:
     ]
     if len(found) > 1:
         raise ValueError(f"{name!r} could be {' or '.join(p.name for p in found)}: name the file")
+    if not found and folder != _course.shipped():
+        return find(name, _course.shipped())
     if not found:
-        raise ValueError(f"there is no chapter {name!r} in {folder}; `bayesinv present` lists them")
+        raise ValueError(f"there is no chapter {name!r}; `bayesinv present` lists them")
     return found[0]
 
 
@@ -121,7 +123,7 @@ class Lecture:
         for deck, before, page, after in zip(self.decks, order, order[1:], order[2:], strict=False):
             plan = {"slides": deck.slides, "before": before, "next": after, "file": deck.path.name}
             # A chapter runs in its own folder, as in JupyterLab, unless that is the package's.
-            packaged = self._own is None and deck.path.parent == _course.shipped()
+            packaged = deck.path.parent == _course.shipped() != self._own
             folder = Path.cwd() if packaged else deck.path.parent
             pages[str(page)] = _page(deck.title, deck.cells, plan, folder)
         return pages

@@ -75,6 +75,12 @@ def test_lab_opens_a_copy_and_passes_options_on(launched, tmp_path, arguments, f
     ]
 
 
+def test_one_stray_chapter_does_not_make_a_folder_the_course(launched, tmp_path):
+    shutil.copy(CHAPTERS[6], tmp_path)
+    cli.main(["lab"])
+    assert f"--ServerApp.root_dir={(tmp_path / 'bayesinv-course').resolve()}" in launched
+
+
 def test_lab_in_a_checkout_opens_its_notebooks(launched, monkeypatch):
     monkeypatch.chdir(ROOT / "docs")
     cli.main(["lab"])

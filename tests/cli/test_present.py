@@ -58,6 +58,11 @@ def test_a_duplicate_does_not_win_and_is_named(folder):
         Lecture(["6"])
 
 
+def test_a_chapter_that_the_folder_lacks_comes_from_the_package(folder):
+    shutil.copy(ROOT / "notebooks" / FAIR, folder)
+    assert [deck.path for deck in Lecture(["6", "7"]).decks] == [folder / FAIR, CHAPTERS[7]]
+
+
 def test_it_finds_the_copy_that_lab_made(folder):
     cli.main(["copy", "bayesinv-course"])
     assert Lecture(["6"]).account() == f"Showing {folder / 'bayesinv-course' / FAIR}"

@@ -1,6 +1,7 @@
 """Turn a chapter into a Markdown page."""
 
 import re
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,15 @@ def relink(text: str) -> str:
 
 def _raw(html: str) -> str:
     return f"````{{raw}} html\n{html}\n````"
+
+
+def _numbered_formulas(text: str) -> str:
+    r"""Pass them to MathJax as they are. Sphinx would put a \tag where none is allowed."""
+
+    def formula(found: re.Match[str]) -> str:
+        return _raw(f'<div class="math">\\[{escape(found[1])}\\]</div>')
+
+    return re.sub(r"(?m)^\$\$([^$]*\\tag\{[^$]*)\$\$$", formula, text)
 
 
 def _code(source: str, summary: str | None = None) -> str:
@@ -68,9 +78,8 @@ def chapter(path: Path, site: Path) -> str:
             parts += [_code(source, "Routine code") for source in held]
             if cell.cell_type == "markdown":
                 key = "key" in tags and not cell.source.startswith("#")
-                parts.append(
-                    f'<div class="key">\n\n{cell.source}\n\n</div>' if key else cell.source
-                )
+                text = _numbered_formulas(cell.source)
+                parts.append(f'<div class="key">\n\n{text}\n\n</div>' if key else text)
             else:
                 parts.append(_code(cell.source, "Routine code" if "folded" in tags else None))
                 parts += map(_output, cell.outputs)

@@ -1,8 +1,6 @@
 """An explorer: a picture with controls, made from one plain matplotlib function."""
 
-import base64
 import inspect
-import io
 import warnings
 import zlib
 from collections.abc import Callable, Mapping, Sequence
@@ -13,7 +11,7 @@ import ipywidgets
 from IPython.display import display
 from PIL import Image
 
-from bayesinv.teaching import _live
+from bayesinv.teaching import _live, _png
 from bayesinv.teaching._bar import Bar
 from bayesinv.teaching._canvas import Canvas
 from bayesinv.teaching._controls import Control, Track
@@ -30,11 +28,6 @@ class Frame(NamedTuple):
 
     image: Image.Image
     numbers: dict[str, str]
-
-    def png(self, effort: int) -> str:
-        buffer = io.BytesIO()
-        self.image.save(buffer, "png", compress_level=effort)
-        return base64.b64encode(buffer.getvalue()).decode()
 
 
 class Explorer:
@@ -93,7 +86,7 @@ class Explorer:
         The still's caption follows as text for nbval to compare, and the live widget hides it.
         """
         _live.replace(f"{getattr(self._canvas.draw, '__name__', '')} {self.alt}", self)
-        still = {"image/png": self.first.png(effort=6), "text/plain": self.alt}
+        still = {"image/png": _png.small(self.first.image), "text/plain": self.alt}
         metadata = {"image/png": {"width": round(100 * WIDTH), "alt": self.alt}}
         name = f"bayesinv-still-{_code(self.alt)}"
         numbers = self.first.numbers
@@ -126,7 +119,7 @@ class Explorer:
             f'<img data-setting="{_code(repr(self.values))}" alt="{escape(self.alt)}" '
             f'width="{round(100 * WIDTH)}" '
             f'height="{round(100 * self._canvas.height)}" decoding="sync" '
-            f'src="data:image/png;base64,{frame.png(effort=1)}">{caption(frame.numbers)}'
+            f'src="data:image/png;base64,{_png.quick(frame.image)}">{caption(frame.numbers)}'
         )
 
     def _redraw(self) -> None:

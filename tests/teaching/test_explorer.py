@@ -1,6 +1,9 @@
 """An explorer's picture is true of its controls, whatever its function does."""
 
+import base64
 import gc
+import io
+import re
 
 import ipywidgets
 import matplotlib
@@ -10,6 +13,7 @@ from matplotlib import pyplot as plt
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.transforms import Affine2D
+from PIL import Image
 
 from bayesinv.teaching import (
     Button,
@@ -161,6 +165,13 @@ def test_any_front_end_shows_the_picture_once(monkeypatch):
     picture, words = outputs
     assert set(picture) == {_live.WIDGET_VIEW, "image/png", "text/plain"}
     assert "Run All Cells" in words["text/html"] and "<img" not in words["text/html"]
+
+
+def test_the_live_picture_is_the_frame_pixel_for_pixel():
+    picture = explore("A line.", backdrop=backdrop)(lambda ax, x=Slider("x", 0, 1, 0): None)
+    sent = base64.b64decode(re.search(r"base64,([^\"]+)", screen.html(picture))[1])
+    Image.open(io.BytesIO(sent)).verify()
+    assert Image.open(io.BytesIO(sent)).tobytes() == picture.first.image.tobytes()
 
 
 def test_an_error_shows_in_the_widget_and_then_clears():

@@ -12,9 +12,10 @@ from tools import browser
 from tools.chapters import CHAPTERS, ROOT
 
 BASELINE = """
-from bayesinv.teaching import Explorer
+from bayesinv.teaching import Explorer, Slider, Steps
 from benchmarks import baseline
-live = [x for x in globals().values() if isinstance(x, Explorer) and x._controls]
+live = [x for x in globals().values() if isinstance(x, Explorer) and x.controls]
+live = [x for x in live if isinstance(x.controls[x.main], Slider | Steps)]
 _ = baseline.interact(live[0])
 """
 STOPWATCH = """handle => {

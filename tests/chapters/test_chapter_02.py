@@ -15,13 +15,8 @@ def names(run_chapter):
 
 
 @pytest.fixture
-def solved(run_chapter):
-    """The names that the chapter's solutions define."""
-    names = dict(run_chapter("02-divergence").names)
-    for cell in run_chapter("02-divergence").notebook.cells:
-        if "solution" in cell.metadata.get("tags", []):
-            exec(cell.source.split("```python")[1].split("```")[0], names)
-    return names
+def solved(solve_chapter):
+    return solve_chapter("02-divergence")
 
 
 @pytest.fixture

@@ -12,13 +12,8 @@ def names(run_chapter):
 
 
 @pytest.fixture
-def solved(run_chapter):
-    """The names that the chapter's solutions define."""
-    names = dict(run_chapter("03-delta-coordinates").names)
-    for cell in run_chapter("03-delta-coordinates").notebook.cells:
-        if "solution" in cell.metadata.get("tags", []):
-            exec(cell.source.split("```python")[1].split("```")[0], names)
-    return names
+def solved(solve_chapter):
+    return solve_chapter("03-delta-coordinates")
 
 
 def cost(theta, q, delta):

@@ -1,21 +1,22 @@
-"""Write the pages and frames to build/book-source, and have Sphinx make build/book of them."""
+"""Write the pages to build/book-source, and have Sphinx make build/book of them."""
 
+import argparse
 import re
 import shutil
 import subprocess
 import sys
 import tarfile
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+from collections.abc import Mapping
 from pathlib import Path
 
 from sphinx.cmd.build import build_main
 
-from docs.book import pages
+from docs.book import cache, pages
 from tools.chapters import CHAPTERS, ROOT
 
 HERE = Path(__file__).parent
-SOURCE, SITE = ROOT / "build" / "book-source", ROOT / "build" / "book"
+BUILD = ROOT / "build"
+SOURCE = BUILD / "book-source"
 MANUAL = [
     "installing",
     "teaching",
@@ -37,7 +38,7 @@ PARTS = {
 
 def mathjax() -> bytes:
     """MathJax as one file that needs no fonts, so that it works from file://."""
-    archive = ROOT / "build" / "mathjax-3.2.2.tgz"
+    archive = BUILD / "mathjax-3.2.2.tgz"
     if not archive.exists():
         if not (npm := shutil.which("npm")):
             sys.exit("The book needs npm, to fetch MathJax. Install Node.js, and try again.")
@@ -58,26 +59,45 @@ def contents() -> str:
     )
 
 
-def main() -> int:
-    for folder in (SOURCE, SITE):
-        shutil.rmtree(folder, ignore_errors=True)
+def write_pages(links: Mapping[Path, str]) -> None:
+    shutil.rmtree(SOURCE, ignore_errors=True)
     shutil.copytree(HERE / "static", SOURCE / "_static")
     (SOURCE / "_static" / "mathjax.js").write_bytes(mathjax())
     shutil.copy(HERE / "reference.rst", SOURCE)
     texts = {name: (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8") for name in MANUAL}
-    with ProcessPoolExecutor(2) as pool:
-        written = pool.map(partial(pages.chapter, site=SITE), CHAPTERS)
-        for chapter, text in zip(CHAPTERS, written, strict=True):
-            print("drew", chapter.stem, flush=True)
-            texts[pages.name(chapter.stem)] = text
+    for chapter, figures in cache.figures(CHAPTERS).items():
+        texts[pages.name(chapter.stem)] = pages.chapter(chapter, figures, links.get(chapter))
     texts["index"] += contents()
     for name, text in texts.items():
         (SOURCE / f"{name}.md").write_text(pages.relink(text), encoding="utf-8")
-    cache = SOURCE / "_doctrees"
-    status = build_main(["-W", "-q", "-c", str(HERE), "-d", str(cache), str(SOURCE), str(SITE)])
-    if not status:
-        print("The book is at", (SITE / "index.html").as_uri())
-    return status
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser("python -m docs.book", description="Build the book.")
+    parser.add_argument("--site", action="store_true", help="add the notebooks, on JupyterLite")
+    parser.add_argument("--pyodide", type=Path, metavar="DIR", help="bundle this with the site")
+    parser.add_argument("--into", type=Path, default=BUILD / "book", metavar="DIR")
+    options = parser.parse_args()
+    site, links = options.into.resolve(), {}
+    if any(site.glob("*")) and not (site / "frames").is_dir():
+        parser.error(f"{site} holds something other than a book, which would be deleted")
+    if options.site:
+        from docs.book import lite  # the book alone needs no JupyterLite
+
+        lite.check(options.pyodide)
+        links = {chapter: lite.link(chapter) for chapter in CHAPTERS}
+    write_pages(links)
+    shutil.rmtree(site, ignore_errors=True)
+    cache.publish(CHAPTERS, site)
+    trees = SOURCE / "_doctrees"
+    if status := build_main(["-Wq", "-c", str(HERE), "-d", str(trees), str(SOURCE), str(site)]):
+        return status
+    if options.site:
+        lite.build(site, options.pyodide)
+        print("The site is in", site)
+    else:
+        print("The book is at", (site / "index.html").as_uri())
+    return 0
 
 
 if __name__ == "__main__":

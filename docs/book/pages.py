@@ -1,12 +1,12 @@
 """Turn a chapter into a Markdown page."""
 
 import re
+from collections.abc import Mapping
 from html import escape
 from pathlib import Path
 from typing import Any
 
-from docs.book import frames
-from tools import chapters
+import nbformat
 
 NOTICE = (
     "> **You are reading the book.** Each picture keeps its main slider, which works here with no "
@@ -57,23 +57,22 @@ def _output(output: Any) -> str:
     return f"````{{code-block}} text\n:class: output\n\n{text}\n````"
 
 
-def chapter(path: Path, site: Path) -> str:
-    """The page's text. The frames of its explorers are written into the site."""
-    run, parts, held = chapters.run(path), [], []
-    for index, cell in enumerate(run.notebook.cells):
+def chapter(path: Path, figures: Mapping[int, str], link: str | None) -> str:
+    """The page's text, given its figures' HTML by cell, and where the chapter can be run."""
+    parts, held = [], []
+    for index, cell in enumerate(nbformat.read(path, as_version=4).cells):
         tags = cell.metadata.get("tags", [])
         if "check" in tags:
             continue
         if "folded" in tags and not cell.get("outputs"):
             held.append(cell.source)  # to be folded together with its picture's code
             continue
-        if index in run.explorers:
-            figure = frames.figure(run.explorers[index], site, f"frames/{path.stem}/{index}")
+        if index in figures:
             parts += [
-                _raw(figure),
+                _raw(figures[index]),
                 _code("\n\n\n".join([*held, cell.source]), "The picture's code"),
             ]
-            parts += [NOTICE] if name(path.stem) == "index" and index == min(run.explorers) else []
+            parts += [NOTICE] if name(path.stem) == "index" and index == min(figures) else []
         else:
             parts += [_code(source, "Routine code") for source in held]
             if cell.cell_type == "markdown":
@@ -84,4 +83,6 @@ def chapter(path: Path, site: Path) -> str:
                 parts.append(_code(cell.source, "Routine code" if "folded" in tags else None))
                 parts += map(_output, cell.outputs)
         held = []
+    if link:
+        parts[0] += f'\n\n<a href="{link}">Run this chapter</a>'
     return "\n\n".join(parts) + "\n"

@@ -79,5 +79,7 @@ class Bar:
                     slider = self._widgets[name]
                     value = slider.value
                     control._renew()
-                    slider.options = control._options
-                    slider.value = control.nearest(value)
+                    # New options put the handle at the start, which the page must not see.
+                    with slider.hold_sync():
+                        slider.options = control._options
+                        slider.value = control.nearest(value)

@@ -103,6 +103,7 @@ def test_a_lecture_by_keys_with_the_coin_tossing(page, tmp_path):
         assert faults(page, "the data box")[0] == []
         page_down_to(page, "[aria-label='future observations m']")
         verdict = slide.locator(".bayesinv-live .bayesinv-numbers > div > :last-child").last
+        expect(verdict).to_have_text("fair")  # the picture has the new data, so the slider has too
         for _ in range(12):
             press(page, "ArrowRight")
         expect(slide.locator("input")).to_have_value("57,239")

@@ -169,3 +169,13 @@ def test_a_remedy_redraws_once(box):
     drawn.clear()
     buttons(box)[0].click()
     assert drawn == [6]
+
+
+def test_new_stops_reach_the_page_together_with_the_handle(box, bars, monkeypatch):
+    """Were the handle seen at the start for a moment, a key pressed then would count from there."""
+    bars.move(m=100)
+    slider, sent = screen.find(bars, "m"), []
+    monkeypatch.setattr(slider, "_send", lambda message, buffers=None: sent.append(message))
+    type_in(box, "HTHHT")
+    assert [message["state"]["index"] for message in sent] == [2]
+    assert sent[0]["state"]["_options_labels"] == ("0", "5", "100")

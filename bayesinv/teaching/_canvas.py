@@ -82,8 +82,10 @@ class Canvas:
         backdrop: Callable[..., Any] | None,
         widths: Sequence[float],
         height: float,
+        width: float = WIDTH,
     ) -> None:
-        self.draw, self.backdrop, self.widths, self.height = draw, backdrop, widths, height
+        self.draw, self.backdrop, self.widths = draw, backdrop, widths
+        self.height, self.width = height, width
         self.forget()
 
     def forget(self) -> None:
@@ -117,7 +119,7 @@ class Canvas:
         return Image.frombuffer("RGBA", size, pixels, "raw", "RGBA", 0, 1).convert("RGB"), result
 
     def _start(self) -> None:
-        self.figure = Figure((WIDTH, self.height), dpi=DPI, layout="constrained")
+        self.figure = Figure((self.width, self.height), dpi=DPI, layout="constrained")
         FigureCanvasAgg(self.figure)
         axes = self.figure.subplots(1, len(self.widths), width_ratios=self.widths, squeeze=False)[0]
         self._panels, panels = [], [Panel(ax) for ax in axes]

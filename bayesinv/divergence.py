@@ -13,7 +13,7 @@ def delta_divergence(p: ArrayLike, q: ArrayLike, delta: ArrayLike) -> Floats:
     """How wrong q is when the truth is p, in nats (Zhu & Rohwer, Definition 3.1).
 
     ``D(p, q) = (1 − Σ p^δ q^(1−δ)) / (δ(1 − δ))``, with its limits at the two ends:
-    KL(p‖q) at δ = 1 and KL(q‖p) at δ = 0.
+    ``KL(p‖q)`` at δ = 1 and ``KL(q‖p)`` at δ = 0.
 
     p and q have shape (..., k), and delta, between 0 and 1, has shape (...).
 
@@ -47,7 +47,7 @@ def _divergence(p: Floats, q: Floats, delta: Floats) -> Floats:
 
 
 def delta_coordinates(p: ArrayLike, delta: ArrayLike) -> Floats:
-    """``p^δ / δ``, and ``ln p`` at δ = 0 (Zhu & Rohwer, equation 2.10).
+    """``p^δ / δ``, and ln p at δ = 0 (Zhu & Rohwer, equation 2.10).
 
     ln p is the limit of ``(p^δ − 1) / δ``, so subtract 1/δ to pass smoothly to δ = 0.
     p has shape (..., k), and delta has shape (...).

@@ -24,7 +24,7 @@ class Gaussian:
 
 
 class Regression(Model):
-    """``y = design @ θ`` plus Gaussian noise, whose standard deviation `noise` is known.
+    """``y = design · θ`` plus Gaussian noise, whose standard deviation `noise` is known.
 
     Each coefficient has an independent Gaussian prior, with this `mean` and `sd`; an sd of 0
     fixes it. The data are y, for one or more whole repeats of the design, one after another, and

@@ -162,7 +162,7 @@ _REACH, _STEP = 200.0, 20.0  # f is called for |ln t| up to the reach, where t³
 
 @dataclass(frozen=True)
 class FDivergence(Distance):
-    """The distance ``d(p, q) = q f(p/q)`` for your own convex f with f(1) = 0.
+    """The distance ``d(p, q) = q · f(p/q)`` for your own convex f with f(1) = 0.
 
     Where p is zero the term is ``q × at_zero``, and where q is zero it is ``p × at_infinity``:
     the limits of f(t) at 0 and of f(t)/t at ∞. If they are not given, they are worked out for

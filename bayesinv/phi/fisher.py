@@ -12,7 +12,7 @@ from bayesinv.hypotheses import _theta, _vector
 
 
 def fisher_information(theta: ArrayLike) -> Any:
-    """I(θ) = −E[∂∂ᵀ ln p(x|θ)], for one observation (Hutter, "Fisher Information").
+    """``I(θ) = −E[∂∂ᵀ ln p(x|θ)]``, for one observation (Hutter, "Fisher Information").
 
     θ is given as to `Point`. A number gives the float ``1 / (θ(1 − θ))``. The k chances of a die
     give the matrix ``diag(1/θᵢ) + 1/θₖ`` for the first k − 1 of them, whose determinant is
@@ -36,7 +36,7 @@ def log_intrinsic_size(outcomes: int) -> float:
 
 
 def intrinsic_size(outcomes: int = 2) -> float:
-    """J = ∫ √det I(θ) dθ = ``π^(k/2) / Γ(k/2)``, for k outcomes (Hutter, "Fisher Information").
+    """``J = ∫ √det I(θ) dθ = π^(k/2) / Γ(k/2)``, for k outcomes (Hutter, "Fisher Information").
 
     >>> from bayesinv import phi
     >>> round(phi.intrinsic_size(2), 6), round(phi.intrinsic_size(3), 6)

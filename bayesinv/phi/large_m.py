@@ -26,13 +26,14 @@ def large_m_overlap(
 ) -> Any:
     """The leading term, for large m, of the overlap ``1 − loss / 2`` under Hellinger's distance.
 
-    With k outcomes, let ``c = (8π/m)^((k − 1)/2)`` and ``w(θ) = p(θ|D) / √det I(θ)``. Then::
+    With k outcomes, let ``c = (8π/m)^((k − 1)/2)`` and ``w(θ) = p(θ|D) / √det I(θ)``. The term is:
 
-                  with tilde                                       without
-        a point   c w(θ)                                           √(c w(θ))
-        a set     ∫_Θ p(θ|D) √(c p(θ) / (P[Θ] √det I(θ))) dθ       ∫_Θ √(p(θ|D) p(θ) / P[Θ]) dθ
+    - for a point with `tilde`, ``c w(θ)``, which is Hutter's Theorem 6;
+    - for a point without, ``√(c w(θ))``;
+    - for a set with `tilde`, ``∫_Θ p(θ|D) √(c p(θ) / (P[Θ] √det I(θ))) dθ``, which is
+      Theorem 7, for any prior and not only Jeffreys';
+    - for a set without, ``∫_Θ √(p(θ|D) p(θ) / P[Θ]) dθ``.
 
-    The first is Hutter's Theorem 6. Below it is Theorem 7, for any prior and not only Jeffreys'.
     `Points` adds up its points, each times the root of its weight. A point on the edge is
     refused, since the theorem fails there. m is a whole number or an array of them, with no upper
     limit. If m is not far above the number of observations, the result can exceed 1.

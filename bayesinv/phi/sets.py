@@ -77,8 +77,8 @@ def ellipsoid_radius(dimension: int, *, tilde: bool = False) -> float:
     """The radius ρ of the best set for m ≫ n ≫ 1, in standard deviations of the posterior.
 
     With `tilde` it maximises ``P[χ²(d) ≤ ρ²] / ρ^(d/2)``, where the dimension d is k − 1 for k
-    outcomes. Hutter's Theorem 9 rounds it to √d; it falls from 1.4 √d towards √(d/2). Without
-    `tilde` it is √2 times as large.
+    outcomes. Hutter's Theorem 9 rounds it to ``√d``; it falls from ``1.4 √d`` towards
+    ``√(d/2)``. Without `tilde` it is ``√2`` times as large.
 
     >>> from bayesinv import phi
     >>> round(phi.ellipsoid_radius(1, tilde=True), 6), round(phi.ellipsoid_radius(1), 6)

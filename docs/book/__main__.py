@@ -3,9 +3,7 @@
 import argparse
 import re
 import shutil
-import subprocess
 import sys
-import tarfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -36,19 +34,6 @@ PARTS = {
 }
 
 
-def mathjax() -> bytes:
-    """MathJax as one file that needs no fonts, so that it works from file://."""
-    archive = BUILD / "mathjax-3.2.2.tgz"
-    if not archive.exists():
-        if not (npm := shutil.which("npm")):
-            sys.exit("The book needs npm, to fetch MathJax. Install Node.js, and try again.")
-        subprocess.run([npm, "pack", "--silent", "mathjax@3.2.2"], cwd=archive.parent, check=True)
-    with tarfile.open(archive) as package:
-        script = package.extractfile("package/es5/tex-svg-full.js")
-        assert script is not None
-        return script.read()
-
-
 def contents() -> str:
     stems = [chapter.stem for chapter in CHAPTERS]
     groups = {part: [s for s in stems if re.match(numbers, s)] for part, numbers in PARTS.items()}
@@ -62,7 +47,6 @@ def contents() -> str:
 def write_pages(links: Mapping[Path, str]) -> None:
     shutil.rmtree(SOURCE, ignore_errors=True)
     shutil.copytree(HERE / "static", SOURCE / "_static")
-    (SOURCE / "_static" / "mathjax.js").write_bytes(mathjax())
     shutil.copy(HERE / "reference.rst", SOURCE)
     texts = {name: (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8") for name in MANUAL}
     for chapter, figures in cache.figures(CHAPTERS).items():

@@ -2,7 +2,7 @@
 
 project = "bayesinv"
 author = "The bayesinv authors"
-extensions = ["myst_parser", "sphinx.ext.autodoc", "sphinx.ext.mathjax"]
+extensions = ["myst_parser", "sphinx.ext.autodoc", "docs.book.docstrings", "docs.book.formulas"]
 default_role = "literal"
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
@@ -10,18 +10,19 @@ autodoc_typehints = "none"
 myst_enable_extensions = ["dollarmath"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 3
-mathjax_path = "mathjax.js"
+html_math_renderer = "formulas"
 
 html_theme = "sphinx_book_theme"
 html_title = "Which single answer should a Bayesian report?"
 html_static_path = ["../../build/book-source/_static"]
-html_css_files = ["book.css", "explorer.css"]
-html_js_files = ["explorer.js"]
+html_css_files = ["book.css", "print.css", "explorer.css"]
+html_js_files = ["explorer.js", "page.js"]
 html_copy_source = False
 html_show_copyright = False
 html_show_search_summary = False  # summaries are fetched, which file:// forbids
 html_theme_options = {
     "use_download_button": False,
+    "use_fullscreen_button": False,
     "home_page_in_toc": True,
     "navbar_persistent": [],
 }

@@ -8,11 +8,13 @@ from typing import Any
 
 import nbformat
 
-NOTICE = (
-    "> **You are reading the book.** Each picture keeps its main slider, which works here with no "
-    "server. To move the other controls, run the code or have an exercise marked, open the "
-    "notebooks with `bayesinv lab`."
+PASSAGE = re.compile(r"<!--notebook-->((?:(?!<!--).)*)<!--book\b(.*?)-->", re.DOTALL)
+BUTTONS = "The buttons need Python, so they cannot work on this page. To press them, {run}."
+BOX = (
+    "The data box needs Python, so it cannot work on this page, which keeps to the example "
+    "below. To enter your own data, {run}."
 )
+EXERCISE = "The notebook marks your answer. Here, compare it with the solution."
 
 
 def name(stem: str) -> str:
@@ -33,32 +35,62 @@ def _raw(html: str) -> str:
     return f"````{{raw}} html\n{html}\n````"
 
 
-def _numbered_formulas(text: str) -> str:
-    r"""Pass them to MathJax as they are. Sphinx would put a \tag where none is allowed."""
-
-    def formula(found: re.Match[str]) -> str:
-        return _raw(f'<div class="math">\\[{escape(found[1])}\\]</div>')
-
-    return re.sub(r"(?m)^\$\$([^$]*\\tag\{[^$]*)\$\$$", formula, text)
+def _note(kind: str, text: str, run: str) -> str:
+    return f'<p class="{kind}">{text.format(run=run)}</p>'
 
 
-def _code(source: str, summary: str | None = None) -> str:
-    block = f"````python\n{source}\n````"
-    if summary is None:
-        return block
-    return f'<details class="code"><summary>{summary}</summary>\n\n{block}\n\n</details>'
+def for_the_book(text: str, run: str) -> str:
+    """Put the book's words in place of each passage that is true only of the notebook."""
+    text = PASSAGE.sub(lambda found: found[2].strip().replace("{run}", run), text)
+    if re.search(r"<!--\s*(notebook|book)\b", text):
+        raise ValueError(
+            "A passage is marked by halves. Write <!--notebook-->its words<!--book the book's "
+            f"words-->, in the cell that begins {text[:60]!r}."
+        )
+    return text
+
+
+def _code(source: str) -> str:
+    return f"````python\n{source}\n````"
+
+
+def _folded(source: str, summary: str | None = None) -> str:
+    """Code that opens on a click, under its first comment unless a summary is given."""
+    source = source.replace(" Click to unfold it.", "")
+    summary = summary or "Code: " + source.partition("\n")[0].strip("# .")
+    opening = f'<details class="code"><summary>{escape(summary)}</summary>'
+    return f"{opening}\n\n{_code(source)}\n\n</details>"
 
 
 def _output(output: Any) -> str:
     data = output.get("data", {})
     if "text/html" in data:
-        return _raw(f'<div class="output">{data["text/html"]}</div>')
+        html = re.sub(r'<p class="bayesinv-wake">.*?</p>', "", data["text/html"])
+        return _raw(f'<div class="output">{html}</div>')
     text = (output.get("text") or data["text/plain"]).rstrip()
     return f"````{{code-block}} text\n:class: output\n\n{text}\n````"
 
 
+def _cell(cell: Any, run: str) -> list[str]:
+    tags = cell.metadata.get("tags", [])
+    if cell.cell_type == "markdown":
+        text = for_the_book(cell.source, run).strip()
+        key = "key" in tags and not text.startswith("#")
+        return [f'<div class="key">\n\n{text}\n\n</div>' if key else text]
+    parts = [_folded(cell.source) if "folded" in tags else _code(cell.source)]
+    if "DataBox(" in cell.source:
+        parts.insert(0, _note("needs-python", BOX, run))
+    if "exercise" in tags:
+        parts.append(_note("marking", EXERCISE, run))
+    return [*parts, *map(_output, cell.outputs)]
+
+
 def chapter(path: Path, figures: Mapping[int, str], link: str | None) -> str:
     """The page's text, given its figures' HTML by cell, and where the chapter can be run."""
+    # Links are HTML, since MyST would look for a page at a relative address.
+    run = '<a href="installing.html">get the notebooks</a>'
+    if link:
+        run = f'choose <a href="{escape(link)}">Run this chapter</a>'
     parts, held = [], []
     for index, cell in enumerate(nbformat.read(path, as_version=4).cells):
         tags = cell.metadata.get("tags", [])
@@ -68,21 +100,19 @@ def chapter(path: Path, figures: Mapping[int, str], link: str | None) -> str:
             held.append(cell.source)  # to be folded together with its picture's code
             continue
         if index in figures:
+            note = _note("needs-python", BUTTONS, run)
             parts += [
-                _raw(figures[index]),
-                _code("\n\n\n".join([*held, cell.source]), "The picture's code"),
+                _raw(figures[index].replace("<!--needs-python-->", note)),
+                _folded("\n\n\n".join([*held, cell.source]), "The picture's code"),
             ]
-            parts += [NOTICE] if name(path.stem) == "index" and index == min(figures) else []
         else:
-            parts += [_code(source, "Routine code") for source in held]
-            if cell.cell_type == "markdown":
-                key = "key" in tags and not cell.source.startswith("#")
-                text = _numbered_formulas(cell.source)
-                parts.append(f'<div class="key">\n\n{text}\n\n</div>' if key else text)
-            else:
-                parts.append(_code(cell.source, "Routine code" if "folded" in tags else None))
-                parts += map(_output, cell.outputs)
+            parts += [*map(_folded, held), *_cell(cell, run)]
         held = []
     if link:
-        parts[0] += f'\n\n<a href="{link}">Run this chapter</a>'
+        title, _, opening = parts[0].partition("\n")
+        button = (
+            f'<p class="run"><a href="{escape(link)}">Run this chapter</a> '
+            "<span>in your browser, with nothing to install</span></p>"
+        )
+        parts[0] = f"{title}\n\n{button}\n\n{opening}"
     return "\n\n".join(parts) + "\n"

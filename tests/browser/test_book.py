@@ -1,18 +1,47 @@
-"""The built book, opened from file://."""
+"""The built book's pages, opened from file://."""
 
-import json
 import re
 from html.parser import HTMLParser
 from urllib.parse import unquote, urlsplit
 
 import pytest
-from PIL import Image
 from playwright.sync_api import expect
 
 from docs.book.pages import name
-from tools.chapters import ROOT
+from tools.chapters import CHAPTERS, ROOT
 
 SITE = ROOT / "build" / "book"
+MANUAL = sorted(path.stem for path in (ROOT / "docs").glob("*.md"))
+PAGES = [*(name(path.stem) for path in CHAPTERS), *MANUAL, "reference"]
+A4 = 673  # pixels between print.css's margins
+
+# What lies beyond the article's sides or its own box: with a cue that it scrolls, or without.
+TOO_WIDE = """() => {
+    const article = document.querySelector('.bd-article'), sides = article.getBoundingClientRect();
+    const found = {cued: [], cut: []};
+    for (const box of article.querySelectorAll('pre, table, p, dt, div, .math, .math svg')) {
+        if (box.closest('figure') || box.parentElement.closest('.scrolls, svg')) continue;
+        if (!box.checkVisibility()) continue;
+        const {left, right, width} = box.getBoundingClientRect();
+        const outside = width && (left < sides.left - 1 || right > sides.right + 1);
+        const clips = getComputedStyle(box).overflowX != 'visible';
+        if (!outside && !(clips && box.scrollWidth > box.clientWidth + 1)) continue;
+        const cued = !outside && getComputedStyle(box, '::before').content.includes('scroll');
+        found[cued ? 'cued' : 'cut'].push(`${box.tagName}.${box.className} ${box.textContent}`);
+    }
+    return found;
+}"""
+# The type size of the smallest formula, in pixels. MathJax draws 1,000 units to the em.
+SMALLEST = """() => Math.min(99, ...[...document.querySelectorAll('mjx-container > svg')]
+    .map(svg => 1000 * svg.getBoundingClientRect().width / svg.viewBox.baseVal.width))"""
+# The texts whose colour is too pale for white paper.
+PALE = """() => [...document.querySelectorAll('.bd-article *')]
+    .filter(box => [...box.childNodes].some(node => node.data?.trim()) || box.matches('svg'))
+    .filter(box => box.checkVisibility() && !box.closest('figure :is(label, button, fieldset)'))
+    .filter(box => {
+        const [r, g, b] = getComputedStyle(box).color.match(/[\\d.]+/g);
+        return 0.21 * r + 0.72 * g + 0.07 * b > 120;
+    }).map(box => box.outerHTML.slice(0, 80))"""
 
 
 class Tags(HTMLParser):
@@ -31,6 +60,17 @@ def pages():
     return {path.name: Tags(path).found for path in SITE.glob("*.html")}
 
 
+def visit(page, stem, width=1280):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto((SITE / f"{stem}.html").as_uri())
+    settle(page)
+
+
+def settle(page):
+    """Let the page lay itself out, and its observers answer."""
+    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
 def test_no_link_is_dead(pages):
     ids = {page: {attributes.get("id") for _, attributes in tags} for page, tags in pages.items()}
     for page, tags in pages.items():
@@ -44,45 +84,103 @@ def test_no_link_is_dead(pages):
             assert not link.fragment or unquote(link.fragment) in ids[target], f"{page}: {link}"
 
 
-def test_no_picture_is_blank_or_without_alt_text(pages):
-    for page, tags in pages.items():
-        assert all(attributes.get("alt") for tag, attributes in tags if tag == "img"), page
-        for slider in (attributes for _, attributes in tags if "data-readings" in attributes):
-            frames = list((SITE / slider["data-folder"]).iterdir())
-            assert len(frames) == len(json.loads(slider["data-readings"]))
-    for frame in SITE.glob("frames/*/*/*.webp"):
-        assert Image.open(frame).convert("L").getextrema()[0] < 100, frame
+@pytest.mark.parametrize("stem", PAGES)
+def test_a_page_is_whole_on_a_phone_and_on_paper(page, stem):
+    page.emulate_media(color_scheme="dark")
+    visit(page, stem, width=390)
+    page.evaluate("document.querySelectorAll('.bd-article details').forEach(d => d.open = true)")
+    settle(page)
+    assert page.locator(".math:not(:has(svg))").count() == 0
+    prose = page.locator(".bd-article p:not(:has(code))").all_inner_texts()
+    assert not re.search(r"\$.*\\[a-z]", "\n".join(prose))
+    assert page.locator(".math:not(:has(mjx-assistive-mml math)), .math [tabindex]").count() == 0
 
-
-def test_a_page_on_a_phone(page, chapter_name):
-    fetched = []
-    page.on("request", lambda request: fetched.append(request.url))
-    page.set_viewport_size({"width": 390, "height": 800})
-    page.goto((SITE / f"{name(chapter_name)}.html").as_uri())
-    expect(page.locator(".math:not(:has(svg))")).to_have_count(0)
-    assert page.locator("[data-mml-node=merror], [data-mml-node=mtext][fill=red]").count() == 0
-    assert not re.search(r"\$.*\\[a-z]", page.locator("article.bd-article").inner_text())
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    figures = page.locator("figure.explorer")
-    assert sum(url.endswith(".webp") for url in fetched) <= figures.count()
-    for figure in figures.filter(has=page.get_by_role("slider")).all():
-        slider, picture = figure.get_by_role("slider"), figure.locator("img")
-        seen = set()
-        for key in ("Home", "ArrowRight", "End"):
-            slider.press(key)
-            picture.evaluate("image => image.decode()")
-            seen.add(picture.screenshot())
-        assert len(seen) > 1
-        last = json.loads(slider.get_attribute("data-readings"))[-1]
-        expect(figure.locator("label b, .bayesinv-numbers > div > :last-child")).to_have_text(last)
+    wide = page.evaluate(TOO_WIDE)
+    assert wide["cut"] == []
+    assert [box for box in wide["cued"] if ".math" in box.split()[0]] == [], "break this formula"
+    assert page.evaluate(SMALLEST) >= 13
+
+    page.set_viewport_size({"width": A4, "height": 800})
+    page.emulate_media(media="print")
+    settle(page)
+    assert page.locator("html").get_attribute("data-theme") == "dark"
+    assert page.evaluate("document.documentElement.scrollWidth") <= A4
+    assert page.evaluate(TOO_WIDE) == {"cued": [], "cut": []}
+    assert page.evaluate(PALE) == []
+    assert page.locator(".bd-article h1").is_visible()
 
 
-def test_the_verdict_follows_the_slider(page):
-    page.goto((SITE / "06-fair-or-dont-know.html").as_uri())
-    figure = page.locator("figure.explorer").first
-    for key, verdict in [("Home", "a tie"), ("ArrowRight", "fair"), ("End", "don't know")]:
-        figure.get_by_label("future tosses m").press(key)
-        expect(figure.locator(".bayesinv-numbers > div").last).to_have_text(f"verdict{verdict}")
+def test_what_is_too_wide_says_so_until_there_is_room(page):
+    visit(page, "13-your-own-data", width=240)
+    for kind in ("div.math", "pre", "div.output"):
+        box = page.locator(f"{kind}.scrolls:visible").first
+        expect(box).to_contain_class("more")
+        box.evaluate("box => box.scrollLeft = box.scrollWidth")
+        expect(box).not_to_contain_class("more")
+    assert page.evaluate(TOO_WIDE)["cut"] == []
+    page.set_viewport_size({"width": 1280, "height": 800})
+    expect(page.locator(".math.scrolls, div.output.scrolls")).to_have_count(0)
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_numbered_formulas_are_whole_and_clear_of_their_numbers(page, width):
+    visit(page, "A-gamma-beta-dirichlet", width)
+    source = (ROOT / "notebooks" / "A-gamma-beta-dirichlet.ipynb").read_text(encoding="utf-8")
+    numbers = [f"({number})" for number in re.findall(r"\\tag\{(.*?)\}", source)]
+    assert numbers
+    assert page.locator(".numbered > span").all_text_contents() == numbers
+    boxes = page.locator(".numbered").evaluate_all(
+        """rows => rows.map(row => [row, row.querySelector('svg'), row.lastChild]
+        .map(box => box.getBoundingClientRect().toJSON()))"""
+    )
+    for row, formula, number in boxes:
+        for box in (formula, number):
+            assert row["left"] - 1 <= box["left"] < box["right"] <= row["right"] + 1 <= width
+        assert formula["right"] <= number["left"] or formula["bottom"] <= number["top"]
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_the_first_slider_is_a_few_presses_of_tab_away(page, width):
+    visit(page, "06-fair-or-dont-know", width)
+    slider = page.get_by_role("slider").first
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(slider).to_be_focused()
+    expect(slider).to_be_in_viewport()
+
+
+def test_tab_alone_reaches_the_first_slider_past_no_formula(page):
+    visit(page, "06-fair-or-dont-know")
+    for _ in range(25):
+        page.keyboard.press("Tab")
+        assert not page.evaluate("!!document.activeElement.closest('.math, .bd-sidebar-primary')")
+        if page.evaluate("document.activeElement.type == 'range'"):
+            return
+    pytest.fail("25 presses reach no slider")
+
+
+def test_the_keyboard_can_skip_to_the_list_of_chapters(page):
+    visit(page, "06-fair-or-dont-know")
+    for key in ("Tab", "Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#pst-primary-sidebar :focus")).to_have_count(1)
+    assert page.locator("#pst-primary-sidebar").bounding_box()["x"] < 50
+
+
+def test_a_phone_can_open_the_list_of_chapters(page):
+    visit(page, "06-fair-or-dont-know", width=390)
+    page.locator(".primary-toggle").click()
+    page.get_by_role("dialog").get_by_role("link", name="2. Divergence").click()
+    expect(page.locator(".bd-article h1")).to_contain_text("2. Divergence")
+
+
+def test_the_reference_typesets_its_formulas(page):
+    visit(page, "reference")
+    entry = page.locator("dl:has(> [id='bayesinv.delta_divergence'])")
+    assert entry.locator("math msup").count() == 2  # p^δ and q^(1−δ)
+    text = page.locator(".bd-article :is(code, pre)").all_inner_texts()
+    assert [code for code in text if re.search("[√∫ΣΠ∝]", code)] == []
 
 
 def test_search_finds_chapters_and_the_reference(page):

@@ -116,7 +116,13 @@ def read_tall(labels: Column, column: Column, sheet: Sheet) -> Reading:
         if tossed and name not in COIN and _is_size(name):
             cause = f"{quote(name)} on {sheet.place(i)} is the number of tosses, not an outcome."
             raise Refusal(f"{cause} Give the count of each, as in 'heads 7, tails 3'.")
-    return _finish(names, counts, rows, sheet, sure)
+    reading = _finish(names, counts, rows, sheet, sure)
+    told = sheet.ask.kind or sheet.ask.known or column.role == "count" or labels.role == "outcome"
+    if not (told or sheet.totals or set(map(key, names)) & set(COIN)) and len(rows) > 2:
+        sentence = f"Column {column} was read as counts, but may hold one observation in each row."
+        if max(counts) <= 20:
+            sheet.doubt(sentence, {"kind": "observations"})
+    return reading
 
 
 def _finish(names: list[str], counts: Ints, rows: Ints, sheet: Sheet, sure: bool) -> Reading:

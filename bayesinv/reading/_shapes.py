@@ -131,7 +131,7 @@ def _coin_columns(numbers: Columns) -> Columns:
     """Columns such as Heads and Tails, or Heads and Tosses."""
     said = {c: set(words(c.heading).split()) for c in numbers}
     trials = [c for c in numbers if c.role == "trials" or is_total(c.heading)]
-    for pair in (pair for pair in PAIRS if pair != ("1", "0")):
+    for pair in (pair for pair in PAIRS if len(pair[0]) > 1 or pair[0] == "h"):
         first, second = ([c for c in numbers if said[c] & set(pair) == {side}] for side in pair)
         found = first + second if first and second else first + second + trials
         if len(set(found)) == 2 and len(first) < 2 > len(second) and first + second:

@@ -38,7 +38,8 @@ def typed_pairs(text: str) -> list[Numbered]:
         unread = 2 * (len(rows) - len(labels)) - any(len(row) == 2 for _, row in rows[-1:])
         most = unread < len(lines) and len(set(labels)) == len(labels)
         if len(labels) > (len(rows) > 1) and (most or (coin and 2 * len(labels) >= len(rows))):
-            plain = {clean(line) for _, line in raw} & {" ".join(r) for _, r in rows if len(r) > 1}
+            bare = {" ".join(r[::way]) for _, r in rows if len(r) > 1 for way in (1, -1)}
+            plain = {clean(line) for _, line in raw} & bare
             if len(plain) > 1 and 2 * len(plain) >= len(labels):
                 return list(aligned((number, line.split(" ")) for number, line in raw))
             return list(rows)
@@ -129,7 +130,7 @@ def _edges(line: str) -> set[int]:
 def _names(text: str, row: list[str], usual: list[str]) -> list[str]:
     """The headings in the line above the body, if it has one for each column."""
     sorts, width = set(map(_sort, usual)), len(usual)
-    if sorts == {"coin"} or sort(row[-1]) == sort(usual[-1]):
+    if sorts == {"coin"} or sort(row[-1]) == sort(usual[-1]) != "word":
         return []
     for names in (re.split("  +", text.strip()), text.split()):
         told = is_header(names) or role(names[-1]) == "count" or "  " in text

@@ -81,6 +81,8 @@ POOLED = "1 1, 2 1, 3 2, 4 1, 5 1, 6 4"
         ("No,Result\n1,H\n2,T", {}, "H 1, T 1"),
         ("a,3\nb,4\na,2", {"column": [1, 2]}, "a 5, b 4"),
         ("x,y\nH,T\nH,H\nT,T", {"column": "B2:B3"}, "H 1, T 1"),
+        ("Trial Toss\n1 B\n2 A\n3 AB", {}, "B 1, A 1, AB 1"),
+        ("sum,n\n2,1\n3,4\n4,2", {}, "2 1, 3 4, 4 2"),
         ("male\nfemale\nfemale\nmale", {}, "male 2, female 2"),
     ],
 )
@@ -147,6 +149,7 @@ def test_several_fit_and_each_is_offered(text, given, right, wrong):
         ("Week 3\nheads 7\ntails 3", "heads 7, tails 3, Week 3", "heads 7, tails 3"),
         ("cat\ndog\ncat\nThanks", "cat 2, dog 1, Thanks 1", "cat 2, dog 1"),
         ("Pet?\ncat\ncat\ndog\nAsked by hand", "cat 2, dog 1, Asked by hand 1", "cat 2, dog 1"),
+        ("Wer,x\nAl,6\nBo,4\nCy,1", "Al 6, Bo 4, Cy 1", "1 1, 4 1, 6 1"),
         ("Green party\nLabour\nLabour", "Labour 2", "Green party 1, Labour 2"),
         ("roll\n3\n6\n3", "3 2, 6 1", "1 0, 2 0, 3 2, 4 0, 5 0, 6 1"),
     ],

@@ -1,0 +1,151 @@
+"""The pictures of the built book, and their controls."""
+
+import io
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from docs.book import frames
+from docs.book.pages import name
+from tools.chapters import ROOT
+
+SITE = ROOT / "build" / "book"
+SIX = "06-fair-or-dont-know"
+
+# The canvases' pixels cannot be read from file://, so note what is painted on them instead.
+SPY = """const draw = CanvasRenderingContext2D.prototype.drawImage;
+CanvasRenderingContext2D.prototype.drawImage = function (image, ...place) {
+  this.canvas.closest("figure").dataset.painted = image.src;
+  draw.call(this, image, ...place);
+};"""
+
+
+def figures(page, chapter, width=1280):
+    page.add_init_script(SPY)
+    page.set_viewport_size({"width": width, "height": 900})
+    page.goto((SITE / f"{name(chapter)}.html").as_uri())
+    return page.locator("figure.explorer").all()
+
+
+def settle(figure):
+    figure.evaluate("() => new Promise((done) => setTimeout(done))")
+    expect(figure).not_to_have_attribute("aria-busy", "true")
+    expect(figure.get_by_role("alert")).to_have_text([""] * figure.locator("form").count())
+
+
+def painted(figure):
+    """The bytes of the frame that is shown, once a control has moved."""
+    settle(figure)
+    address = figure.get_attribute("data-painted")
+    return (SITE / address[address.rindex("/frames/") + 1 :]).read_bytes()
+
+
+def caption(figure):
+    return dict(
+        figure.evaluate("""figure => [...figure.querySelectorAll('.numbers > div')].map(
+        cell => [cell.firstChild.textContent, cell.lastChild.textContent])""")
+    )
+
+
+def test_every_control_moves_its_picture_on_a_phone(page, chapter_name):
+    fetched = []
+    page.on("request", lambda request: fetched.append(request.url))
+    found = figures(page, chapter_name, 390)
+    source = (ROOT / "notebooks" / f"{chapter_name}.ipynb").read_text(encoding="utf-8")
+    assert len(found) == source.count("@explore(")
+    assert all("/panel-" in url for url in fetched if url.endswith(".webp"))
+    for figure in found:
+        first = caption(figure)
+        for control in figure.locator("[type=range], .choice, button[name]").all():
+            seen = set()
+            if control.get_attribute("type") == "range":
+                away = "End" if control.input_value() == "0" else "Home"
+                moves = [(control, key) for key in (away, "Home", "ArrowRight", "End")]
+            elif radios := control.get_by_role("radio").all():
+                moves = [(radio, "Space") for radio in sorted(radios, key=lambda x: x.is_checked())]
+            else:
+                moves = [(control, "Enter")] * 2
+            for target, key in moves:
+                target.press(key)
+                seen.add(painted(figure))
+            assert len(seen) > 1, control.evaluate("control => control.outerHTML")
+            assert figure.evaluate("figure => figure.scrollWidth <= figure.clientWidth")
+            figure.get_by_role("button", name="Reset").press("Enter")
+            settle(figure)
+            assert caption(figure) == first
+        for panel in figure.locator("img").all():
+            box = panel.bounding_box()
+            tick = 11 / 72 * 140 * box["width"] / int(panel.get_attribute("width"))
+            assert tick >= 9.5, "the height in pixels of a tick's label"
+            assert box["x"] >= 0 and box["x"] + box["width"] <= 390
+
+
+@pytest.mark.parametrize("chapter", ["00-start-here", SIX])
+def test_the_page_shows_what_the_notebook_draws(page, run_chapter, chapter):
+    explorers = run_chapter(chapter).explorers.values()
+    for figure, explorer in zip(figures(page, chapter), explorers, strict=True):
+        values = {}
+        for number, (key, control) in enumerate(explorer.controls.items()):
+            place = (2 * len(control.stops) // 3 + number) % len(control.stops)
+            values[key] = control.stops[place]
+            inputs = figure.locator(f"[name={key}]")
+            inputs.nth(place).check() if inputs.count() > 1 else inputs.fill(str(place))
+        settle(figure)
+        truth = frames.for_a_phone(explorer).frame(**values)
+        assert caption(figure) == truth.numbers
+        shot = Image.open(io.BytesIO(figure.locator(".panels").screenshot()))
+
+        def off(image, shot=shot):
+            small = [x.convert("RGB").resize((90, 40), Image.Resampling.BOX) for x in (shot, image)]
+            return np.abs(np.subtract(*small, dtype=float)).mean()
+
+        assert off(truth.image) < 2
+        assert not values or off(truth.image) < off(frames.for_a_phone(explorer).first.image)
+
+
+def test_on_a_slow_or_broken_line_the_caption_stays_with_its_picture(page):
+    figure, held = figures(page, SIX)[0], []
+    slider, first = figure.get_by_label("future tosses m"), caption(figure)
+    slider.focus()
+    page.route("**/frames/**/[0-9]*.webp", lambda route: held.append(route))
+    with page.expect_request("**/[0-9]*.webp"):
+        slider.press("End")
+    expect(figure.locator(".panels")).not_to_have_css("opacity", "1")
+    assert caption(figure) == first and first["verdict"] == "fair"
+    assert figure.get_attribute("data-painted") is None
+
+    page.route("**/frames/**", lambda route: route.abort())
+    for route in held:
+        route.abort()
+    expect(figure.get_by_role("alert")).to_contain_text("out of date")
+    assert caption(figure) == first
+
+    page.unroute_all()
+    slider.press("ArrowLeft")
+    assert painted(figure) and caption(figure)["verdict"] == "don't know"
+    expect(figure.locator(".panels")).to_have_css("opacity", "1")
+
+
+def test_a_description_is_read_out_once(page):
+    for figure in figures(page, SIX):
+        words = figure.locator("img").first.get_attribute("alt")
+        assert figure.aria_snapshot().count(words[:30]) == 1
+
+
+def test_every_setting_has_a_frame_and_no_panel_is_blank(page, chapter_name):
+    for figure in figures(page, chapter_name):
+        for script in figure.locator("script").all_text_contents():
+            data = json.loads(script)
+            settings = np.prod([len(stops) for stops in data["stops"].values()])
+            assert len(list((SITE / data["folder"]).glob("[0-9]*.webp"))) == settings
+            assert len(data["captions"]) == settings
+        for panel in figure.locator("img").all():
+            assert Image.open(SITE / panel.get_attribute("src")).convert("L").getextrema()[0] < 100
+
+
+def test_the_book_is_under_150_megabytes():
+    files = [*SITE.glob("*.*"), *SITE.glob("_static/**/*"), *SITE.glob("frames/**/*")]
+    assert 10e6 < sum(file.stat().st_size for file in files) < 150e6

@@ -74,7 +74,7 @@ class Dirichlet(CountModel):
         return q
 
     def expected_divergence(self, q: ArrayLike, delta: ArrayLike) -> Floats:
-        """E(q|z): the divergence of q, of shape (..., k), averaged over this belief (eq. 3.8).
+        """``E(q|z)``: the divergence of q, of shape (..., k), averaged over this belief (eq. 3.8).
 
         ``(1 − Σ ⟨p^δ⟩ q^(1−δ)) / (δ(1 − δ))``, with its limits at δ = 0 and 1.
 
@@ -98,7 +98,7 @@ class Dirichlet(CountModel):
     def log_evidence(self, counts: ArrayLike) -> Floats:
         """The log probability of these counts, of shape (..., k), in any order (eq. 4.4).
 
-        ``ln[C(counts) B(alpha + counts) / B(alpha)]``, where C is the multinomial coefficient.
+        ``ln[C(counts) · B(alpha + counts) / B(alpha)]``, where C is the multinomial coefficient.
 
         >>> print(np.exp(Dirichlet([1, 1]).log_evidence([3, 1])).round(6))
         0.2

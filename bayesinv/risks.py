@@ -17,7 +17,7 @@ _Estimator = Callable[[Any], ArrayLike]
 
 @progress.reported("lower n")
 def risk(estimator: _Estimator, p: ArrayLike, n: int, delta: ArrayLike) -> Floats:
-    """E(τ|p): the rule's divergence from the truth p, averaged over all samples of size n.
+    """``E(τ|p)``: the rule's divergence from the truth p, averaged over all samples of size n.
 
     ``Σ Pr(counts | p) D(p, estimator(counts))``. The estimator maps counts of shape (..., k)
     to distributions of the same shape. p has shape (..., k), and delta has shape (...).
@@ -39,7 +39,7 @@ def risk(estimator: _Estimator, p: ArrayLike, n: int, delta: ArrayLike) -> Float
 
 @progress.reported("lower n")
 def bayes_risk(estimator: _Estimator, prior: Dirichlet, n: int, delta: ArrayLike) -> Floats:
-    """E(τ): the `risk` of the rule, averaged over the prior.
+    """``E(τ)``: the `risk` of the rule, averaged over the prior.
 
     Computed as ``Σ Pr(counts) E(estimator(counts) | counts)``, by Corollary 3.1.
 

@@ -43,9 +43,9 @@ def imap(counts: ArrayLike, *, prior: Dirichlet | None = None) -> Point:
 def composite_ml(
     hypotheses: Iterable[Hypothesis], counts: ArrayLike, *, prior: Dirichlet | None = None
 ) -> tuple[Hypothesis, ...]:
-    """Every hypothesis that ties for the largest likelihood p(D|Θ) (Hutter, "MAP ≠ ML").
+    """Every hypothesis that ties for the largest likelihood ``p(D|Θ)`` (Hutter, "MAP ≠ ML").
 
-    The likelihood of a set is the prior's average of p(D|θ) over it.
+    The likelihood of a set is the prior's average of ``p(D|θ)`` over it.
 
     >>> from bayesinv import phi
     >>> phi.composite_ml([phi.Point(0.5), phi.Everything()], [1, 1])
@@ -61,7 +61,7 @@ def composite_ml(
 def composite_map(
     hypotheses: Iterable[Hypothesis], counts: ArrayLike, *, prior: Dirichlet | None = None
 ) -> tuple[Hypothesis, ...]:
-    """Every hypothesis that ties for the largest probability P[Θ|D] (Hutter, "MAP ≠ ML").
+    """Every hypothesis that ties for the largest probability ``P[Θ|D]`` (Hutter, "MAP ≠ ML").
 
     Points have probability 0, and lose to any set with some width. If only points are on
     offer, they are compared by the posterior density of θ, summed over each `Points`.

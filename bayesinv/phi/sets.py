@@ -21,7 +21,7 @@ def best_level_set(
     """The set with the largest `large_m_overlap`, for a coin: the limit of `best_interval`.
 
     It is ``{θ : g(θ) ≥ γ}``, where γ is half of the prior's average of g over the set. With
-    `tilde` and Jeffreys' prior, g is the likelihood p(D|θ): this is Hutter's Theorem 8. For
+    `tilde` and Jeffreys' prior, g is the likelihood ``p(D|θ)``: this is Hutter's Theorem 8. For
     another prior g is ``p(D|θ) √(p(θ) / √I(θ))``, and without `tilde` it is ``√p(D|θ)``.
 
     >>> from bayesinv import phi

@@ -62,6 +62,8 @@ def main() -> int:
     parser.add_argument("--pyodide", type=Path, metavar="DIR", help="bundle this with the site")
     parser.add_argument("--into", type=Path, default=BUILD / "book", metavar="DIR")
     options = parser.parse_args()
+    if options.pyodide and not options.site:
+        parser.error("--pyodide is for --site: the book alone runs no Python")
     site, links = options.into.resolve(), {}
     if any(site.glob("*")) and not (site / "frames").is_dir():
         parser.error(f"{site} holds something other than a book, which would be deleted")

@@ -1,7 +1,7 @@
 """A Sphinx extension that typesets the formulas of docstrings.
 
 Docstrings write formulas in Unicode, so that they can be read in `help()`. Text in double
-backquotes is a formula if it has a sign from outside ASCII, and code otherwise.
+backquotes is a formula if it has a | or a sign from outside ASCII, and code otherwise.
 """
 
 import re
@@ -11,7 +11,7 @@ from sphinx.application import Sphinx
 
 # Of a power or a root: a bracket, which may hold brackets; or a symbol, with its arguments.
 BRACKET = r"\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
-OPERAND = rf"{BRACKET}|(?:det )?\w(?:{BRACKET})?"
+OPERAND = rf"{BRACKET}|(?:det )?\w(?:{BRACKET}|\[\w\])?"
 SIGNS = {
     "Σ": r"\sum ",
     "Π": r"\prod ",
@@ -19,7 +19,7 @@ SIGNS = {
     "−": "-",
     "·": r"\cdot ",
     "‖": r"\,\|\,",
-    "|": r"\mid ",
+    "|": r"{\mkern2mu|\mkern2mu}",  # a line may break at \mid
     "½": r"\tfrac12 ",
     "…": r"\dots ",
     "²": "^2",
@@ -33,7 +33,7 @@ SIGNS = {
 WORDS = {
     "alpha": r"\alpha ",
     "Loss~": r"\widetilde{\mathrm{Loss}}",
-    "dθ": r"\,dθ",
+    "dθ": r"{\,dθ}",
     **{function: f"\\{function} " for function in ("ln", "exp", "det")},
 }
 TOKEN = re.compile(rf"([√^])({OPERAND})|(Loss~|dθ|[A-Za-z][A-Za-z_]+)|.")
@@ -56,7 +56,8 @@ def tex(formula: str) -> str:
 
 def _typeset(_app: Sphinx, *details: Any) -> None:
     def literal(found: re.Match[str]) -> str:
-        return found[0] if found[1].isascii() else f":math:`{tex(found[1]).strip()}`"
+        code = found[1].isascii() and "|" not in found[1]
+        return found[0] if code else f":math:`{tex(found[1]).strip()}`"
 
     lines = details[-1]
     lines[:] = [re.sub(r"``(.+?)``", literal, line) for line in lines]

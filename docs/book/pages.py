@@ -68,7 +68,8 @@ def _output(output: Any) -> str:
         html = re.sub(r'<p class="bayesinv-wake">.*?</p>', "", data["text/html"])
         return _raw(f'<div class="output">{html}</div>')
     text = (output.get("text") or data["text/plain"]).rstrip()
-    return f"````{{code-block}} text\n:class: output\n\n{text}\n````"
+    kind = "columns" if re.search(r"  .*\n.*  ", text) else "sentences"
+    return f"````{{code-block}} text\n:class: output {kind}\n\n{text}\n````"
 
 
 def _cell(cell: Any, run: str) -> list[str]:

@@ -13,6 +13,16 @@ from tools.chapters import CHAPTERS, ROOT
 SITE = ROOT / "build" / "book"
 MANUAL = sorted(path.stem for path in (ROOT / "docs").glob("*.md"))
 PAGES = [*(name(path.stem) for path in CHAPTERS), *MANUAL, "reference"]
+RELEASED = """index 01-coin-machine 02-divergence 03-delta-coordinates 04-generalisation
+    05-dirichlet-estimates 06-fair-or-dont-know 07-distances-and-invariance 08-hellinger-points
+    09-hellinger-sets 10-moment-fitting 11-beyond-the-coin 12-one-idea 13-your-own-data
+    A-gamma-beta-dirichlet B-errata reading-your-data teaching coverage performance reference
+    search genindex py-modindex"""
+JUPYTER = re.compile(
+    r"Jupyter|Run All|Shift\+Enter|\bkernel\b|[Cc]lick|in place of the|Not tried yet|<!--"
+    r"|\b(?:run (?:the|this|that|both)|next|folded) cells?\b|\bcell (?:above|below)"
+    r"|\b(?:Type|Now type|as you type) |\bpress (?:New|Save)"
+)
 A4 = 673  # pixels between print.css's margins
 
 # What lies beyond the article's sides or its own box: with a cue that it scrolls, or without.
@@ -84,8 +94,16 @@ def test_no_link_is_dead(pages):
             assert not link.fragment or unquote(link.fragment) in ids[target], f"{page}: {link}"
 
 
+def test_the_released_addresses_are_still_pages(pages):
+    assert {f"{stem}.html" for stem in RELEASED.split()} <= set(pages)
+
+
 @pytest.mark.parametrize("stem", PAGES)
-def test_a_page_is_whole_on_a_phone_and_on_paper(page, stem):
+def test_a_page_is_whole_on_a_phone_a_desktop_and_paper(page, stem):
+    """One visit serves every check, since opening a page is most of the time."""
+    failures = []
+    page.on("pageerror", lambda error: failures.append(error))
+    page.on("requestfailed", lambda request: failures.append(request.url))
     page.emulate_media(color_scheme="dark")
     visit(page, stem, width=390)
     page.evaluate("document.querySelectorAll('.bd-article details').forEach(d => d.open = true)")
@@ -94,12 +112,23 @@ def test_a_page_is_whole_on_a_phone_and_on_paper(page, stem):
     prose = page.locator(".bd-article p:not(:has(code))").all_inner_texts()
     assert not re.search(r"\$.*\\[a-z]", "\n".join(prose))
     assert page.locator(".math:not(:has(mjx-assistive-mml math)), .math [tabindex]").count() == 0
+    if stem not in [*MANUAL, "reference"]:
+        assert JUPYTER.findall(page.locator(".bd-article").inner_text()) == []
+        links = page.get_by_role("link", name="Run this chapter")
+        assert bool(links.count()) == (SITE / "lite").exists()
+    notes = page.locator(".needs-python")
+    assert notes.count() == notes.locator("a").count() == stem.startswith(("01", "13"))
 
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     wide = page.evaluate(TOO_WIDE)
     assert wide["cut"] == []
     assert [box for box in wide["cued"] if ".math" in box.split()[0]] == [], "break this formula"
     assert page.evaluate(SMALLEST) >= 13
+
+    page.set_viewport_size({"width": 1280, "height": 800})
+    settle(page)
+    assert page.evaluate(TOO_WIDE)["cut"] == []
+    assert page.locator(".math.scrolls, .math[tabindex]").count() == 0
 
     page.set_viewport_size({"width": A4, "height": 800})
     page.emulate_media(media="print")
@@ -109,6 +138,7 @@ def test_a_page_is_whole_on_a_phone_and_on_paper(page, stem):
     assert page.evaluate(TOO_WIDE) == {"cued": [], "cut": []}
     assert page.evaluate(PALE) == []
     assert page.locator(".bd-article h1").is_visible()
+    assert failures == []
 
 
 def test_what_is_too_wide_says_so_until_there_is_room(page):
@@ -179,6 +209,8 @@ def test_the_reference_typesets_its_formulas(page):
     visit(page, "reference")
     entry = page.locator("dl:has(> [id='bayesinv.delta_divergence'])")
     assert entry.locator("math msup").count() == 2  # p^δ and q^(1−δ)
+    roots = page.locator(".bd-article msqrt").all_text_contents()
+    assert {"P[Θ]", "d/2"} <= set(roots) and "P" not in roots
     text = page.locator(".bd-article :is(code, pre)").all_inner_texts()
     assert [code for code in text if re.search("[√∫ΣΠ∝]", code)] == []
 

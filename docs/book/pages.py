@@ -9,7 +9,7 @@ from typing import Any
 import nbformat
 
 PASSAGE = re.compile(r"<!--notebook-->((?:(?!<!--).)*)<!--book\b(.*?)-->", re.DOTALL)
-BUTTONS = "The buttons need Python, so they cannot work on this page. To press them, {run}."
+BUTTONS = "This picture's buttons need Python, so this page lacks them. To press them, {run}."
 BOX = (
     "The data box needs Python, so it cannot work on this page, which keeps to the example "
     "below. To enter your own data, {run}."

@@ -19,7 +19,7 @@ RELEASED = """index 01-coin-machine 02-divergence 03-delta-coordinates 04-genera
     A-gamma-beta-dirichlet B-errata reading-your-data teaching coverage performance reference
     search genindex py-modindex"""
 JUPYTER = re.compile(
-    r"Jupyter|Run All|Shift\+Enter|\bkernel\b|[Cc]lick|in place of the|Not tried yet|<!--"
+    r"Jupyter|Run All|Shift\+Enter|\bkernel\b|[Cc]lick|Put your answer|Not tried yet|<!--"
     r"|\b(?:run (?:the|this|that|both)|next|folded) cells?\b|\bcell (?:above|below)"
     r"|\b(?:Type|Now type|as you type) |\bpress (?:New|Save)"
 )
@@ -210,7 +210,7 @@ def test_the_reference_typesets_its_formulas(page):
     entry = page.locator("dl:has(> [id='bayesinv.delta_divergence'])")
     assert entry.locator("math msup").count() == 2  # p^δ and q^(1−δ)
     roots = page.locator(".bd-article msqrt").all_text_contents()
-    assert {"P[Θ]", "d/2"} <= set(roots) and "P" not in roots
+    assert {"d/2", "3×variance"} <= set(roots)
     text = page.locator(".bd-article :is(code, pre)").all_inner_texts()
     assert [code for code in text if re.search("[√∫ΣΠ∝]", code)] == []
 

@@ -12,7 +12,8 @@ from tools.chapters import CHAPTERS, ROOT
 
 SITE = ROOT / "build" / "book"
 MANUAL = sorted(path.stem for path in (ROOT / "docs").glob("*.md"))
-PAGES = [*(name(path.stem) for path in CHAPTERS), *MANUAL, "reference"]
+COURSE = [name(path.stem) for path in CHAPTERS]
+PAGES = [*COURSE, *MANUAL, "reference", "genindex", "py-modindex"]
 RELEASED = """index 01-coin-machine 02-divergence 03-delta-coordinates 04-generalisation
     05-dirichlet-estimates 06-fair-or-dont-know 07-distances-and-invariance 08-hellinger-points
     09-hellinger-sets 10-moment-fitting 11-beyond-the-coin 12-one-idea 13-your-own-data
@@ -112,7 +113,7 @@ def test_a_page_is_whole_on_a_phone_a_desktop_and_paper(page, stem):
     prose = page.locator(".bd-article p:not(:has(code))").all_inner_texts()
     assert not re.search(r"\$.*\\[a-z]", "\n".join(prose))
     assert page.locator(".math:not(:has(mjx-assistive-mml math)), .math [tabindex]").count() == 0
-    if stem not in [*MANUAL, "reference"]:
+    if stem in COURSE:
         assert JUPYTER.findall(page.locator(".bd-article").inner_text()) == []
         links = page.get_by_role("link", name="Run this chapter")
         assert bool(links.count()) == (SITE / "lite").exists()
@@ -198,6 +199,15 @@ def test_the_keyboard_can_skip_to_the_list_of_chapters(page):
     assert page.locator("#pst-primary-sidebar").bounding_box()["x"] < 50
 
 
+def test_a_desktop_can_put_the_list_of_chapters_away(page):
+    visit(page, "index")
+    chapters = page.locator("#pst-primary-sidebar")
+    page.locator(".primary-toggle:visible").click()
+    expect(chapters.get_by_role("link", name="2. Divergence")).not_to_be_in_viewport()
+    page.locator(".primary-toggle:visible").click()
+    expect(chapters.get_by_role("link", name="2. Divergence")).to_be_in_viewport()
+
+
 def test_a_phone_can_open_the_list_of_chapters(page):
     visit(page, "06-fair-or-dont-know", width=390)
     page.locator(".primary-toggle").click()
@@ -216,6 +226,8 @@ def test_the_reference_typesets_its_formulas(page):
 
 
 def test_search_finds_chapters_and_the_reference(page):
+    page.set_viewport_size({"width": 390, "height": 800})
     for words, target in [("Kerrich", "01-coin-machine"), ("delta_divergence", "reference")]:
         page.goto((SITE / "search.html").as_uri() + f"?q={words}")
         expect(page.locator(f"#search-results a[href^='{target}']").first).to_be_visible()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390

@@ -13,7 +13,12 @@ _DEFINED = re.compile(r"^(?:def|class)\s+(\w+)|^ ?(\w[\w, ]*?)\s*=(?!=)", re.MUL
 
 def running() -> tuple[str | None, str | None]:
     """The id of the running cell and of this run of it, as far as they are known."""
-    request = getattr(get_ipython(), "parent_header", None) or {}
+    shell = get_ipython()
+    request = (
+        getattr(shell, "parent_header", None)
+        or getattr(getattr(shell, "kernel", None), "_parent_header", None)  # in JupyterLite
+        or {}
+    )
     return request.get("metadata", {}).get("cellId"), request.get("header", {}).get("msg_id")
 
 
@@ -43,7 +48,7 @@ class _History:
     def end(self, result: Any) -> None:
         if result is None or result.info is None:
             return
-        cell = getattr(result.info, "cell_id", None)
+        cell = getattr(result.info, "cell_id", None) or running()[0]
         found = _DEFINED.findall(result.info.raw_cell)
         names = {name for pair in found for name in re.findall(r"\w+", " ".join(pair))}
         if result.success:

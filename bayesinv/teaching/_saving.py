@@ -5,6 +5,7 @@ import csv
 import io
 import itertools
 import os
+import sys
 from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
@@ -35,7 +36,8 @@ def write(contents: Mapping[str, tuple[str, bytes]]) -> tuple[str, str]:
         for end, (_, data) in contents.items():
             with open(stem + end, "xb") as file:
                 file.write(data)
-        outcome = f"Saved in {Path.cwd()}."
+        # In a browser the folder is none that the reader could find, and may go with the page.
+        outcome = "Ready." if sys.platform == "emscripten" else f"Saved in {Path.cwd()}."
     except OSError as error:
         outcome = f"Could not write to this folder ({error.strerror})."
     # The links hold the files themselves, since on Binder the folder goes with the session.

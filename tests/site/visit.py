@@ -72,5 +72,6 @@ def reader(browser, **device):
 
 
 def wait_until_run(page):
-    page.wait_for_selector("body[data-course=ready], body[data-course=failed]", timeout=600_000)
+    ended = "body[data-course=ready], body[data-course=failed]"
+    page.wait_for_selector(ended, state="attached", timeout=600_000)
     assert page.get_attribute("body", "data-course") == "ready", page.inner_text("#course-bar")

@@ -15,7 +15,13 @@ HERE = Path(__file__).parent
 FOLDER = "lite"
 _KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel"
 _EXTENSIONS = ["@jupyterlite/pyodide-kernel-extension", "@jupyter-widgets/jupyterlab-manager"]
+_UNWANTED = [
+    "@jupyter-notebook/application-extension:dirty",  # it takes new outputs for unsaved work
+    "@jupyter-notebook/notebook-extension:scroll-output",  # it would box in a tall explorer
+    "@jupyter-notebook/notebook-extension:tab-icon",  # its icons are not in JupyterLite
+]
 _SETTINGS = {
+    "@jupyter-notebook/application-extension:top": {"visible": "no"},  # page.js has a bar there
     # page.js saves edits. Saved unedited, a chapter would hide every later edition of itself.
     "@jupyterlab/docmanager-extension:plugin": {"autosave": False},
     "@jupyterlab/notebook-extension:tracker": {
@@ -63,7 +69,12 @@ def _jupyterlite(target: Path, offline: bool) -> None:
         return next(place for place in jupyter_path("labextensions", name) if Path(place).is_dir())
 
     kernel = {"pyodideUrl": "./course/python.js", "disablePyPIFallback": offline}
-    page = {"exposeAppInBrowser": True, "litePluginSettings": {_KERNEL: kernel}}
+    page = {
+        "appUrl": "./tree",
+        "disabledExtensions": _UNWANTED,
+        "exposeAppInBrowser": True,
+        "litePluginSettings": {_KERNEL: kernel},
+    }
     options = {
         "apps": ["notebooks", "tree", "edit", "consoles"],
         "contents": [str(chapter) for chapter in CHAPTERS],

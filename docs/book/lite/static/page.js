@@ -1,64 +1,79 @@
 // Runs the chapter as it opens, says how far that is, and keeps the reader's edits.
 (() => {
   const WIDGET = 'application/vnd.jupyter.widget-view+json';
-  const PATIENCE = 20000; // ms without a byte, before the line is said to be silent
+  const PATIENCE = 30000; // ms without a byte, before the line is said to be silent
+  const STEPS = { core: 'Python itself', numpy: 'NumPy', 'scipy.stats': 'SciPy', kernel: 'Jupyter and Matplotlib' };
   const path = new URLSearchParams(location.search).get('path') ?? '';
-  const stem = path.match(/^((?:\d\d|[A-Z])-[a-z-]+)\.ipynb$/)?.[1];
 
+  // The bar. The body's data-course is "busy", "ready" or "failed".
   const bar = document.createElement('div');
   bar.id = 'course-bar';
-  bar.innerHTML = `<p role="status"></p><button hidden></button><a>Book</a><progress></progress>`;
+  bar.innerHTML = '<p role="status"></p><button hidden></button><a>Book</a><progress></progress>';
   const [words, button, book, meter] = bar.children;
-  book.href = `../../${stem && !stem.startsWith('00') ? stem : 'index'}.html`;
+  const bookPage = (name) => `../../${name.startsWith('00') ? 'index' : name.replace('.ipynb', '')}.html`;
+  book.href = bookPage(/^(\d\d|[A-Z])-[a-z-]+\.ipynb$/.test(path) ? path : 'index');
   document.body.prepend(bar);
+  new ResizeObserver(() => {
+    document.body.style.setProperty('--course-bar', `${bar.offsetHeight}px`);
+    dispatchEvent(new Event('resize'));
+  }).observe(bar);
 
-  function say(state, text, { share, offer, action } = {}) {
-    if (document.body.dataset.course === 'failed') return; // the first cause is the true one
-    document.body.dataset.course = state;
-    words.role = state === 'failed' ? 'alert' : 'status';
-    if (words.textContent !== text) words.textContent = text;
-    if (share === undefined) meter.removeAttribute('value');
-    else meter.value = share;
+  const state = document.body.dataset;
+  let silence;
+  function say(now, text, { share = 0, offer, action } = {}) {
+    if (state.course === 'failed') return; // the first cause is the true one
+    clearTimeout(silence);
+    state.course = now;
+    words.role = now === 'failed' ? 'alert' : 'status';
+    // A screen reader would never catch up with every megabyte and cell.
+    words.ariaLive = now === 'busy' && text.slice(0, 9) === words.textContent.slice(0, 9) ? 'off' : null;
+    words.textContent = text;
+    meter.value = share;
     Object.assign(button, { hidden: !offer, textContent: offer, onclick: action });
   }
   const again = { offer: 'Try again', action: () => location.reload() };
   const fail = (text) => say('failed', text, again);
+  function downloading(text, share) {
+    say('busy', `${text}.`, { share });
+    silence = setTimeout(say, PATIENCE, 'busy', `${text}. The line is slow or down.`, { share, ...again });
+  }
 
   if (location.protocol === 'file:') {
-    say('failed', 'A browser cannot run Python from a page opened as a file. Put this site on a ' +
-      'web host, or run “python3 -m http.server” in its folder and open http://localhost:8000. ' +
-      'The book itself works as it is.');
-    return;
+    return say('failed', 'A browser cannot run Python from a page that is opened as a file. Put ' +
+      'the site on a web host, or run “python3 -m http.server” in its folder and open ' +
+      'http://localhost:8000. The book itself works as it is.');
   }
-  say('busy', 'Opening the chapter. Python loads next.');
+  downloading('Opening the chapter, and then loading Python', 0);
 
-  let silence, running = true, settle;
-  function hear({ bytes, total, loaded, failed, address }) {
-    clearTimeout(silence);
+  // What python.js reports from the kernel's worker. A restart makes a new worker.
+  let workers = 0, restarted;
+  function hear({ bytes, total, starting, failed, address }) {
+    const reading = 'You can still read the chapter.';
     if (address) {
       const { host, pathname } = new URL(address);
-      fail(`Python could not be downloaded from ${host} (${pathname.split('/').pop()}: ` +
-        `${failed}). Check your connection. You can still read the chapter.`);
+      fail(`Python could not be downloaded from ${host} (${pathname.split('/').pop()}: ${failed}). ` +
+        `Check your connection. ${reading}`);
     } else if (failed) {
-      fail(`Python could not start in this browser (${failed}). You can still read the chapter.`);
-    } else if (loaded && !running) {
-      settle(); // after a restart
-    } else if (loaded || bytes >= total) {
-      say('busy', 'Python is downloaded, and is starting. This is the slowest step.');
-    } else {
+      fail(`Python could not start in this browser (${failed.trim().split('\n').pop()}). ${reading}`);
+    } else if (bytes < 0.98 * total) {
       const [done, all] = [bytes, total].map((size) => Math.round(size / 1e6));
-      const share = bytes / total;
-      say('busy', `Loading Python: ${done} of ${all} MB. You can read meanwhile.`, { share });
-      silence = setTimeout(say, PATIENCE, 'busy',
-        `Loading Python: ${done} of ${all} MB, but nothing has arrived for a while.`,
-        { share, ...again });
+      downloading(`Loading Python: ${done} of ${all} MB`, bytes / total);
+    } else if (starting === 'kernel' && workers > 1) {
+      restarted();
+    } else {
+      const names = Object.keys(STEPS), done = names.indexOf(starting ?? 'core');
+      say('busy', `Starting Python, step ${done + 1} of ${names.length}: ${STEPS[names[done]]}.`,
+        { share: (done + 0.5) / names.length });
     }
   }
   window.Worker = class extends Worker {
-    constructor(...given) {
-      super(...given);
+    constructor(address, options) {
+      super(address, options);
+      if (!`${address}`.includes('/pyodide-kernel-extension/')) return;
+      if (workers++) state.course = 'busy';
       this.addEventListener('message', ({ data }) => data?.course && hear(data.course));
-      this.addEventListener('error', ({ message }) => running && hear({ failed: message ?? 'no worker' }));
+      // An error without a message is a script that did not arrive.
+      this.addEventListener('error', ({ message }) => message || hear({ failed: 'no answer', address: `${address}` }));
     }
   };
 
@@ -77,20 +92,24 @@
     };
   }
 
-  // Returns a function that saves now whatever is still to be saved.
-  function keepEdits({ context, model }) {
-    const text = () => JSON.stringify([...model.cells].map((cell) => cell.sharedModel.source));
-    let saved = text(), timer, saving = Promise.resolve();
-    const save = async () => {
-      const now = text();
-      if (now !== saved) await context.save();
+  const written = (cells) => JSON.stringify(cells.map((cell) => [cell.cell_type, [cell.source].flat().join('')]));
+  const onScreen = ({ model }) => written([...model.cells].map((cell) => cell.sharedModel));
+
+  // Returns a function that saves at once whatever is still to be saved.
+  function keepEdits(panel, afterwards) {
+    let saved = onScreen(panel), timer, saving = Promise.resolve();
+    async function save() {
+      const now = onScreen(panel);
+      if (now === saved) return;
+      await panel.context.save();
       saved = now;
-      if (text() === saved) model.dirty = false; // new outputs are no reason to hold a reader back
-    };
-    const flush = () => (saving = saving.then(save, save));
-    model.contentChanged.connect(() => {
-      timer ??= setTimeout(() => { timer = undefined; flush(); }, 300);
+      afterwards();
+    }
+    const flush = () => (saving = saving.then(save).catch(console.error)); // Jupyter shows the cause
+    panel.model.contentChanged.connect(() => {
+      timer ??= setTimeout(() => { timer = undefined; flush(); }, 200);
     });
+    addEventListener('beforeunload', (event) => onScreen(panel) !== saved && event.preventDefault());
     return flush;
   }
 
@@ -98,7 +117,7 @@
   function followLinksHere(flush) {
     addEventListener('click', async (event) => {
       const link = event.target.closest?.('.jp-RenderedMarkdown a[href]');
-      if (!link || link.origin !== location.origin || !link.pathname.endsWith('.ipynb')) return;
+      if (link?.origin !== location.origin || !link.pathname.endsWith('.ipynb')) return;
       event.stopImmediatePropagation();
       event.preventDefault();
       const address = `index.html?path=${link.pathname.split('/').pop()}${link.hash}`;
@@ -109,31 +128,57 @@
   }
 
   // Unlike Run All, this leaves the reader's place alone, goes on past a cell that fails, and lets
-  // the first sliders answer before the last cell is done.
+  // the first sliders answer before the last cell is done. A restart ends it.
   async function runCells({ content, sessionContext }) {
-    const cells = content.widgets.filter((cell) => cell.model.type === 'code'), broken = [];
+    const cells = content.widgets.filter((cell) => cell.model.type === 'code');
+    const worker = await until(() => workers);
     for (const [done, cell] of cells.entries()) {
-      if (cell.isDisposed) continue;
       if (done) say('busy', `Running the chapter: cell ${done + 1} of ${cells.length}.`, { share: done / cells.length });
-      const reply = await cell.constructor.execute(cell, sessionContext);
-      if (reply?.content.status === 'error') broken.push(cell);
+      // This is refused if the reader runs or deletes the same cell meanwhile.
+      await cell.constructor.execute(cell, sessionContext).catch(console.warn);
+      if (workers !== worker) return false;
     }
-    return broken;
+    return true;
   }
 
   async function main() {
     const app = await until(() => window.jupyterapp);
-    saveStills(app.serviceManager.contents);
+    const { contents } = app.serviceManager;
+    saveStills(contents);
+    await app.started;
+    if (!path || !await contents.get(path).catch(() => null)) {
+      return say('failed', `There is no notebook “${path}” here. The book lists the chapters.`);
+    }
     const panel = await until(() => app.shell.currentWidget?.sessionContext && app.shell.currentWidget);
     await panel.context.ready;
-    const flush = keepEdits(panel);
+    const published = await fetch(`../files/${path}`, { cache: 'no-cache' })
+      .then(async (reply) => written((await reply.json()).cells)).catch(() => null);
+
+    async function discard() {
+      if (!confirm('Discard your edits to this chapter, and open it as it is published?')) return;
+      await flush();
+      await contents.delete(path);
+      location.reload();
+    }
+    function ready() {
+      const broken = panel.content.widgets.find(({ model }) => model.type === 'code' &&
+        model.outputs.toJSON().some((output) => output.output_type === 'error'));
+      if (broken) {
+        const action = () => broken.node.scrollIntoView({ block: 'center' });
+        return say('ready', 'Ready, but a cell ended in an error.', { offer: 'Show it', action });
+      }
+      const edited = published && onScreen(panel) !== published;
+      say('ready', 'Ready. Your edits are kept in this browser.', edited ? { offer: 'Discard them', action: discard } : {});
+    }
+    const refresh = () => words.textContent.startsWith('Ready') && ready();
+    const run = async () => await runCells(panel) && ready();
+    restarted = () => say('ready', 'Python has restarted.', { offer: 'Run the chapter', action: run });
+
+    const flush = keepEdits(panel, refresh);
     followLinksHere(flush);
-    settle = () => say('ready', 'Ready. Your edits are kept in this browser.');
+    panel.sessionContext.statusChanged.connect((_, status) => status === 'idle' && refresh());
     await panel.sessionContext.ready;
-    const broken = await runCells(panel);
-    running = false;
-    await flush();
-    settle();
+    await run();
   }
   main().catch((error) => fail(`The chapter could not be run (${error.message ?? error}).`));
 })();

@@ -8,8 +8,8 @@ const TYPES = { mjs: 'text/javascript', wasm: 'application/wasm' };
 
 let bytes = 0, total;
 
-async function download(address, { integrity, ...options } = {}) {
-  const response = await plainFetch(address, options);
+async function download(address, { integrity, cache } = {}) {
+  const response = await plainFetch(address, { cache });
   if (!response.ok) throw new Error(`status ${response.status}`);
   const chunks = [], reader = response.body.getReader();
   for (let part; !(part = await reader.read()).done;) {
@@ -17,7 +17,7 @@ async function download(address, { integrity, ...options } = {}) {
     bytes += part.value.length;
     if (total) tell({ bytes, total });
   }
-  const blob = new Blob(chunks, { type: TYPES[`${address}`.split('.').pop()] });
+  const blob = new Blob(chunks, { type: TYPES[address.split('.').pop()] });
   // Asked to check a hash, fetch gives nothing until it has it all. So it checks the copy.
   const copy = URL.createObjectURL(blob);
   return plainFetch(copy, { integrity }).finally(() => URL.revokeObjectURL(copy));
@@ -38,25 +38,35 @@ async function load(options) {
   });
   const extractDir = pyodide.runPython('__import__("site").getsitepackages()[0]');
   pyodide.unpackArchive(await lacking.arrayBuffer(), 'zip', { extractDir });
+  // Now, while the reader can be told, and before each import must ask the browser's file store.
+  for (const name of ['numpy', 'scipy.stats']) {
+    tell({ starting: name });
+    pyodide.runPython(`__import__("${name}") and None`);
+  }
   return pyodide;
 }
 
 export async function loadPyodide(options) {
-  try {
-    // Pyodide itself only logs a download that fails, and then hangs or goes on without it.
-    const pyodide = await new Promise((resolve, reject) => {
-      globalThis.fetch = (address, settings) => download(address, settings).catch((error) => {
-        reject(Object.assign(error, { address: `${address}` }));
-        throw error;
-      });
-      load(options).then(resolve, reject);
+  let loading = true;
+  // Pyodide only logs a download that fails, and then hangs or goes on without it. Once it has
+  // loaded, the kernel's own files are still to come, and any other is the reader's affair.
+  globalThis.fetch = (request, settings) => {
+    const address = `${request.url ?? request}`;
+    if (!loading && !address.includes('/pyodide-kernel-extension/')) return plainFetch(request, settings);
+    return download(address, settings).catch((error) => {
+      tell({ failed: error.message, address: here(address) });
+      throw error;
     });
-    tell({ loaded: true });
+  };
+  try {
+    const pyodide = await load(options);
+    tell({ starting: 'kernel' });
     return pyodide;
   } catch (error) {
-    tell({ failed: error.message, address: error.address });
+    tell({ failed: error.message });
     throw error;
   } finally {
-    globalThis.fetch = plainFetch;
+    loading = false;
+    total = undefined;
   }
 }

@@ -9,9 +9,9 @@ from bayesinv.reading import _counts, _layout
 from bayesinv.reading._cells import SAMPLE, filled, key, quote, some, sort
 from bayesinv.reading._observations import read_columns, read_rows
 from bayesinv.reading._outcomes import Reading
-from bayesinv.reading._shapes import choose
-from bayesinv.reading._sheet import Arguments, Ask, Refusal, Sheet, written
-from bayesinv.reading._table import find_columns
+from bayesinv.reading._shapes import choose, is_sequence
+from bayesinv.reading._sheet import LETTERS, Arguments, Ask, Refusal, Sheet, written
+from bayesinv.reading._table import find_columns, names_in
 
 MOST_REMEDIES = 6
 _LARGE = 10_000  # rows, beyond which each further attempt is felt
@@ -22,7 +22,9 @@ def read(sheets: list[Sheet], ask: Ask) -> tuple[Reading, Refusal]:
     sheet = _pick(sheets, ask)
     reading, doubts, offers = _attempt(sheet), [], []
     for sentence, remedy in sheet.doubts:
-        if remedy and (len(sheet.rows) > _LARGE or _tried(sheets, ask, remedy)):
+        if len(sheet.rows) <= _LARGE:
+            remedy = next((c for c, _ in remedies(Refusal("", remedy), sheets, ask)), {})
+        if remedy:
             sentence += f" If so, say {written(remedy)}."
             offers.append(remedy)
         doubts.append(sentence)
@@ -32,10 +34,11 @@ def read(sheets: list[Sheet], ask: Ask) -> tuple[Reading, Refusal]:
 def _attempt(sheet: Sheet) -> Reading:
     if not sheet.rows:
         return _counts.read_nothing(sheet)
-    if sheet.ask.column is None and _layout.is_sequence(sheet):
-        heading = _layout.trim_sequence(sheet)
-        return read_rows(sheet.rows, heading, sheet)
-    columns, named = find_columns(sheet)
+    names = names_in(sheet)
+    header = _layout.trim(sheet, names)
+    if not names and (len(header) == 1 == len(sheet.header) or (not header and is_sequence(sheet))):
+        return read_rows(sheet.rows, "".join(header) or sheet.heading, sheet)
+    columns, named = find_columns(sheet, header, names)
     shape, used, *_ = choose(columns, named, sheet)
     if others := [c for c in columns if c not in used]:
         sheet.notes.append(f"Columns not used: {some(others)}.")
@@ -79,8 +82,8 @@ def _narrowed(sheet: Sheet) -> Sheet:
         return replace(sheet, ask=ask)
     if not (span := re.fullmatch(r"([A-Z]?[A-Z]?)(\d{1,9}):([A-Z]?[A-Z]?)(\d{1,9})", column)):
         return sheet
-    left = _layout.LETTERS.index(span[1] or "A")
-    right = _layout.LETTERS.index(span[3]) + 1 if span[3] else None
+    left = LETTERS.index(span[1] or "A")
+    right = LETTERS.index(span[3]) + 1 if span[3] else None
     lines, rows = range(int(span[2]), int(span[4]) + 1), zip(sheet.lines, sheet.rows, strict=True)
     cut = ((line, ("",) * left + row[left:right]) for line, row in rows if line in lines)
     sheet.notes.append(f"Read only {column}.")

@@ -9,9 +9,8 @@ from itertools import accumulate, pairwise
 
 from bayesinv.reading import _cells
 from bayesinv.reading._cells import COIN, ERROR, MISSING, Row, key, quote, some
-from bayesinv.reading._layout import LETTERS
 from bayesinv.reading._outcomes import PAIRS, Reading, tally, undeclared
-from bayesinv.reading._sheet import Refusal, Sheet, declaring
+from bayesinv.reading._sheet import LETTERS, Refusal, Sheet, declaring
 from bayesinv.reading._table import Column
 
 Ints = list[int]
@@ -62,13 +61,15 @@ def _counts(column: Column, rows: Ints, sheet: Sheet, labels: Iterable[str] = ()
         right = (0, sums[-1], here - before, after - here)  # 0 for a formula not yet worked out
         if _cells.is_number(cell) and int(re.sub(r"[.,]00?$|\D", "", key(cell))) not in right:
             cause = f"The total on {sheet.unit} {line} is {cell}, but column {column} adds up to"
-            remedy = [declaring([*labels, name])] * (bool(labels) and len(rows) <= 50)
-            raise Refusal(f"{cause} {sums[-1]:,}. Mend it, or delete it.", *remedy, rows=[row])
+            remedy = declaring([*labels, name]) if labels else {}
+            raise Refusal(f"{cause} {sums[-1]:,}. Mend it, or delete it.", remedy, rows=[row])
     return counts
 
 
-def _is_size(label: str) -> bool:
-    return _cells.words(label) in ("n", "all", "overall") or _cells.role(label) == "trials"
+def _is_name(label: str) -> bool:
+    """Whether it can name an outcome or a student, as a blank, "n" or "Tosses" cannot."""
+    plain = _cells.words(label) or label.strip("-=:*_ ")
+    return plain not in ("", "n", "all", "overall") and _cells.role(label) != "trials"
 
 
 def read_nothing(sheet: Sheet) -> Reading:
@@ -97,32 +98,36 @@ def read_tall(labels: Column, column: Column, sheet: Sheet) -> Reading:
     rows = [i for i, has in enumerate(named) if has or key(column.cells[i]) not in MISSING]
     names = [labels.cells[i] for i in rows]
     counts, sure = _counts(column, rows, sheet, names), bool(sheet.totals or sheet.exact)
-    summed = len(rows) > 2 and 2 * counts[-1] == sum(counts) > 0 and not sure
-    last = "".join(names[-1:])
-    if summed and key(last) not in sheet.ask.known and (_is_size(last) or not _cells.words(last)):
+    if _ends_in_sum([counts]) and not (
+        sure or _is_name(names[-1]) or key(names[-1]) in sheet.ask.known
+    ):
         sheet.notes.append(f"Left out {sheet.place(rows.pop())}, the total of the rows above it.")
         del names[-1], counts[-1]
-    if sheet.separator == " " and not (sure or sheet.ask.known):
-        # A title such as "Week 3" is typed just as "heads 7" is.
-        inner = [_cells.sort(name) for name in names[:100]]
-        for end in (0, -1) if len(inner) - inner.count("word") > 1 else ():
-            if _cells.sort(names[end]) == "word" and "word" not in inner[1:-1]:
-                sheet.doubt_end(end, "counts")
+    wordy = [_cells.sort(name) == "word" for name in names[:100]]
+    if (
+        sheet.separator == " "
+        and wordy.count(False) > 1
+        and not (sure or sheet.ask.known or any(wordy[1:-1]))
+    ):
+        for end in (end for end in (0, -1) if wordy[end]):  # "Week 3" is typed as "heads 7" is
+            sheet.doubt_end(end, "counts")
+    elif len(rows) > 2 and sheet.after_gap(1) > sheet.after_gap(2) and not (sure or labels.heading):
+        sheet.doubt_end(0, "counts")
     tossed = not sheet.ask.known and any(key(name) in COIN for name in names[:20])
     for i, name in zip(rows, names, strict=True):
         if not name or ERROR.fullmatch(name):
             cause = f"The count on {sheet.place(i)} has no label. Give it one."
             raise Refusal(cause, rows=[sheet.rows[i]])
-        if tossed and name not in COIN and _is_size(name):
+        if tossed and not _is_name(name):
             cause = f"{quote(name)} on {sheet.place(i)} is the number of tosses, not an outcome."
             raise Refusal(f"{cause} Give the count of each, as in 'heads 7, tails 3'.")
-    reading = _finish(names, counts, rows, sheet, sure)
-    told = sheet.ask.kind or sheet.ask.known or column.role == "count" or labels.role == "outcome"
-    if not (told or sheet.totals or set(map(key, names)) & set(COIN)) and len(rows) > 2:
-        sentence = f"Column {column} was read as counts, but may hold one observation in each row."
-        if max(counts) <= 20:
-            sheet.doubt(sentence, {"kind": "observations"})
-    return reading
+    return _finish(names, counts, rows, sheet, sure)
+
+
+def _ends_in_sum(table: list[Ints]) -> bool:
+    return all(len(counts) > 2 and 2 * counts[-1] == sum(counts) for counts in table) and any(
+        map(any, table)
+    )
 
 
 def _finish(names: list[str], counts: Ints, rows: Ints, sheet: Sheet, sure: bool) -> Reading:
@@ -134,18 +139,20 @@ def _finish(names: list[str], counts: Ints, rows: Ints, sheet: Sheet, sure: bool
         raise Refusal("There are no counts yet.")
     if len(found) < len(names):
         sheet.notes.append("Added up the counts that share a label.")
-    (*others, last), odd = found, undeclared(found, declared) if declared else []
-    if len(others) > 1 and 2 * found[last] == found.total() > 0 and names.count(last) == 1:
-        if odd[-1:] == [last]:
-            sheet.notes.append(f"Left out {quote(odd.pop())}, the total of the rest.")
-            del found[last]
-        elif not (sure or declared):
-            remedy = declaring(others) if len(others) <= 200 else {}
-            sheet.doubt(f"{quote(last)} equals the rest together, so it may be a total.", remedy)
+    odd = undeclared(found, declared) if declared else []
+    halves = [end for end in (names[-1], names[0]) if 2 * found[end] == found.total() > 0]
+    for end in halves[:1] if len(found) > 2 else []:
+        if end in odd:
+            sheet.notes.append(f"Left out {quote(end)}, the total of the rest.")
+            odd.remove(end)
+            del found[end]
+        elif not (sure or declared or (_cells.is_number(end) and end != names[-1])):
+            remedy = declaring(name for name in found if name != end)
+            sheet.doubt(f"{quote(end)} equals the rest together, so it may be a total.", remedy)
     if odd:
         place = f"on {sheet.place(rows[names.index(odd[0])])}" if rows else "in the header"
         cause = f"{quote(odd[0])} {place} is not among the outcomes ({some(declared)})."
-        raise Refusal(cause, *[declaring([*declared, *odd])] * (len(odd) <= 20))
+        raise Refusal(cause, declaring([*declared, *odd]))
     return tally(found, sheet, None)
 
 
@@ -160,9 +167,8 @@ def read_wide(columns: list[Column], others: list[Column], sheet: Sheet) -> Read
         for column in columns:
             column.cells = [cell or "0" for cell in column.cells]
     table = [_counts(column, rows, sheet) for column in columns]
-    summed = len(rows) > 2 and all(2 * c[-1] == sum(c) for c in table) and sum(map(sum, table)) > 4
-    sure = sheet.totals or sheet.exact
-    if summed and not sure and _is_total(rows[-1], columns, others, sheet):
+    summed = _ends_in_sum(table) and sum(map(sum, table)) > 4
+    if summed and not (sheet.totals or sheet.exact) and _is_total(rows[-1], columns, others, sheet):
         rows, table = rows[:-1], [counts[:-1] for counts in table]
     growing = all(a <= b for counts in table for a, b in pairwise(counts))
     if not sheet.ask.kind and growing and len(rows) == len(set(zip(*table, strict=True))) > 3:
@@ -171,15 +177,14 @@ def read_wide(columns: list[Column], others: list[Column], sheet: Sheet) -> Read
     over = f", added over {len(rows):,} rows" * (len(rows) > 1)
     sheet.notes.append(f"Read counts from columns {some(columns)}{over}.")
     names, table = _outcomes(columns, table, rows, sheet)
-    sizes = map(sum, zip(*table, strict=True))
-    sheet.compare([0 if i in idle else next(sizes, 0) for i in range(len(sheet.rows))], "add up to")
+    sheet.compare(rows, [*map(sum, zip(*table, strict=True))], "add up to")
     return _finish(names, [*map(sum, table)], [], sheet, any(c.role == "sum" for c in others))
 
 
 def _is_total(last: int, columns: list[Column], others: list[Column], sheet: Sheet) -> bool:
     """A last row that equals the sum of the rest is their total only if it has no name."""
     names = [c.cells[last] for c in others if c.role not in ("sum", "trials", "count", "percent")]
-    named, numbers = any(names) and not any(map(_is_size, names)), [c.number for c in columns]
+    named, numbers = any(map(_is_name, names)), [c.number for c in columns]
     left, right = ("".join(LETTERS[n - 1 : n]) for n in (min(numbers), max(numbers)))
     verdict = "was counted, but may be their total" if named else "was left out, but may be data"
     row = f"{sheet.place(last).capitalize()} ({quote(sheet.text(last))})"

@@ -1,118 +1,151 @@
-"""Find the data among titles, a header, totals and notes."""
+"""Find the data among titles, a header, totals and notes.
+
+A row has a level: 2 if it holds a number, 1 if a toss, and 0 if only words. The data begin with the
+first row that reaches the level of most. Words above it are headings, and words below them notes.
+"""
 
 from collections import Counter
 from itertools import chain
-from string import ascii_uppercase
 
 from bayesinv.reading import _cells
-from bayesinv.reading._cells import SAMPLE, Row, commonest, counts_up, filled, key, role, sort
+from bayesinv.reading._cells import SAMPLE, Row, counts_up, filled, key, role, sort
 from bayesinv.reading._outcomes import pair_of
 from bayesinv.reading._sheet import Refusal, Sheet, declaring
 
-LETTERS = [a + b for a in ["", *ascii_uppercase] for b in ascii_uppercase]  # of columns
 _SUMMARIES = {"mean", "average", "percent", "percentage", "%", "proportion"}
 
 
-def _core(sheet: Sheet) -> tuple[str, int]:
-    """What the rows mostly hold, and the first that holds it."""
-    sorts = [commonest(filled(row)[:50]) for row in sheet.rows[:SAMPLE]]
-    for name in (name for name in ("number", "coin") if name in sorts[:10]):
-        first, times = sorts.index(name), sorts.count(name)
-        typed = len(sheet.text(first)) > 5 and not role(sheet.text(first))
-        if 2 * times + typed >= len(sorts) - first and (first <= 3 * times or typed):
-            return name, first
-    return "word", 0
+class Body:
+    """What the rows of data are like, judged by the first and the last of the sheet."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        ends = sheet.rows[:SAMPLE] + sheet.rows[max(SAMPLE, len(sheet.rows) - 20) :]
+        self.rows = rows = [filled(row)[:SAMPLE] for row in ends]
+        self.seen = Counter(map(key, chain(*rows)))
+        self.level, votes = 0, Counter[int]()
+        for row in rows:  # the words of a title do not recur, and so count for little
+            votes[_level(row)] += 3 if _level(row) or self.holds(row) else 1 - _is_prose(row)
+        self.level = max(votes, key=lambda level: (votes[level], level))
+        self.seen.update([*sheet.ask.known] * 2)
+        widths = Counter(len(row) for row in rows[len(rows) // 3 :] if not _is_prose(row))
+        self.width = max(widths, key=lambda n: (min(n, 3) * widths[n], n), default=1)
+        self.is_list = self.level == 0 and self.width == 1  # of words
+
+    def holds(self, row: list[str]) -> bool:
+        """Whether it has what the data have. Among words, that is a time or a word that recurs."""
+        if self.level:
+            return _level(row) >= self.level
+        timed = len(row) > 1 and "stamp" in map(sort, row) and not _is_caption(row[0])
+        return timed or any(self.seen[key(cell)] > 1 for cell in row)
 
 
-def is_sequence(sheet: Sheet) -> bool:
-    """Whether every cell is of one sort, so that its column means nothing."""
-    rows, (held, start) = [filled(row)[:SAMPLE] for row in sheet.rows[:SAMPLE]], _core(sheet)
-    wide = [row for row in rows if len(row) > 1 and (held == "word" or commonest(row) != "word")]
-    above, firsts = len(rows[start - 1]) * bool(start), [row[0] for row in wide]
+def _level(row: list[str]) -> int:
+    return max({"coin": 1, "number": 2, "percent": 2}.get(sort(cell), 0) for cell in row)
+
+
+def _is_caption(text: str) -> bool:
+    return ": " in text or text.startswith(("*", "(", "# ")) or text.endswith(":")
+
+
+def _is_prose(row: list[str]) -> bool:
+    return not _level(row) and (_is_caption(row[0]) or (len(row) == 1 and row[0].count(" ") > 1))
+
+
+def _hints(row: list[str]) -> int:
+    return len(filled(map(role, row)))
+
+
+def trim(sheet: Sheet, names: list[str]) -> Row:
+    """Leave out the title, the header, notes and totals. Return the header."""
     if sheet.header:
-        return len(sheet.header) < 2
-    if not wide or (held != "word" and sum(len(row) == 1 for row in rows[start:]) > len(wide)):
-        return above < 2
-    if len(rows) == 1:
-        numbers = [*map(sort, rows[0])].count("number") / len(rows[0])
-        return sheet.separator == " " or not (_cells.is_header(rows[0]) or 0.25 < numbers < 0.75)
-    ends = {commonest(firsts), commonest(row[-1] for row in wide)}
-    if above >= max(2, len(wide[0]) - 1) or ends != {held}:
-        return False
-    if held == "word":  # words move from column to column, and headings do not recur
-        seen = Counter(map(key, chain(*rows)))
-        moves = len(wide) == 1 or not set(firsts).isdisjoint(c for row in wide for c in row[1:])
-        return moves and 2 * sum(seen[key(cell)] > 1 for cell in wide[0]) > len(wide[0])
-    if held == "coin" or len(wide) == 1 or len(set(map(len, wide))) > 1:
-        return not (len(wide) == 2 and counts_up(wide[0]) and sheet.separator != " ")
-    # Two numbers in each row may be a face and its count, or heads and tails.
-    sums = {sum(_cells.integer(cell) or 0 for cell in row) for row in wide}
-    paired = len(wide[0]) == 2 and (len(set(firsts)) == len(wide) or len(sums) == 1)
-    paired |= len(wide) == len(wide[0]) == 2 and sheet.ask.kind == "counts"
-    return not (paired or counts_up(firsts) or counts_up(wide[0]))
-
-
-def trim_sequence(sheet: Sheet) -> str:
-    """Leave out the title, the heading and the notes at the foot. Return the heading."""
-    if sheet.header:
-        return sheet.header[0]
-    held, start = _core(sheet)
-    for i in range(1, start):  # a word right under a heading is data, however spoilt
-        over, word = sheet.text(i - 1), sheet.text(i)
-        if role(over) in ("outcome", "count") or key(over) in _cells.COIN:
-            start = start if sheet.after_gap(i) or " " in word or role(word) else i
-    _drop_notes(sheet, start)
-    seen = _words(sheet) if held == "word" else Counter()
-    start = _start_of_words(sheet, seen) if seen else start
-    declared = (i for i in range(start) if key(sheet.text(i)) in sheet.ask.known - {*_cells.COIN})
-    start = next(declared, start)
-    heading = sheet.text(start - 1) * bool(start)
-    sheet.leave_out(range(start), "as a heading")
+        return sheet.header
+    body, wanted = Body(sheet), {key(name) for name in names if not name.isdigit()}
+    named = [i for i, row in enumerate(body.rows[:20]) if wanted.intersection(map(key, row))]
+    start = named[0] + 1 if named else _start(sheet, body)
+    top = named[0] if named else _header(sheet, body, start)
+    header = () if top is None else sheet.rows[top]
+    sheet.heading = sheet.text(start - 1) if start else ""
+    sheet.leave_out(range(start if top is None else top), "as a heading")
+    if header:
+        sheet.notes.append(f"Took {sheet.place(0)} as the header.")
+        again = len(header) > 1 and sort(header[-1]) != "number" and header in sheet.rows[1:]
+        sheet.leave_out([i for i, row in enumerate(sheet.rows) if row == header] if again else [0])
+    _drop_notes(sheet, body)
+    if body.width > 1:
+        _drop_totals(sheet, header)
     if not sheet.rows:
-        raise Refusal("There is a heading, but no data under it yet.")
-    if seen and sheet.separator == " ":
-        _ask_about_prose(sheet)
-    _doubt_ends(sheet, seen, headed=bool(role(heading)) or heading.endswith("?"))
-    return heading
+        raise Refusal("There is a header, but no data under it yet.")
+    if body.is_list:
+        _doubt_ends(sheet, body)
+    return header
 
 
-def _words(sheet: Sheet) -> Counter[str]:
-    """How often each word occurs, or nothing if they are typed sequences such as RRGBR."""
-    seen: Counter[str] = Counter()
-    for cell, times in Counter(filter(None, chain.from_iterable(sheet.rows))).items():
-        seen[key(cell)] += times
-    return Counter() if len(seen) > 1 and _cells.alphabet(seen) else seen
+def _start(sheet: Sheet, body: Body) -> int:
+    """The index of the first row of data."""
+    rows = body.rows
+    data = [body.holds(row) and not _heads(sheet, rows, i) for i, row in enumerate(rows[:30])]
+    for i in range(1, min(len(rows) - 1, 8)):  # details such as "Class, 4" may look like data
+        headed = _hints(rows[i]) + sheet.after_gap(i) > 1 and rows[i] not in rows[:i]
+        if headed and not data[i] and len(rows[i]) >= body.width > 1:
+            data[:i] = [False] * i
+    start = data.index(True) if any(data) else min(len(rows), 4)
+    if body.is_list:
+        return _start_of_list(sheet, body, start)
+    if body.level == 0:
+        return _start_of_words(sheet, body, start)
+    for i in range(1, start if body.width == 1 else 0):
+        over, word = sheet.text(i - 1), sheet.text(i)
+        headed = role(over) in ("outcome", "count") or key(over) in _cells.COIN
+        if headed and not (sheet.after_gap(i) or " " in word or role(word)):
+            return i  # a word right under a heading is data, however spoilt
+    return start
 
 
-def _start_of_words(sheet: Sheet, seen: Counter[str]) -> int:
-    """Among words, only its place and its rarity tell a heading from an observation."""
-    tops = [sheet.text(i) for i in range(min(5, len(sheet.rows)))]
-    alone = [seen[key(top)] == 1 and key(top) not in sheet.ask.known for top in tops]
-    titled = (i for i in range(1, len(tops)) if all(alone[:i]))
-    headed = [role(top) == "outcome" != role(tops[0]) and seen[key(top)] == 1 for top in tops]
-    start = next((i for i in titled if headed[i] or (sheet.after_gap(i) and " " in tops[0])), 0)
-    start *= 2 * start < len(sheet.rows)
-    rest = seen - Counter(map(key, tops[: start + 1]))
-    return start + (alone[start] and _is_heading(start, rest, sheet))
+def _start_of_words(sheet: Sheet, body: Body, first: int) -> int:
+    """In a table of words, only its place and its rarity tell a header from a row of data."""
+    rows, width = body.rows, max(2, body.width - 1)
+    wide = [i for i in range(first) if len(rows[i]) >= width and not _is_prose(rows[i])]
+    top = max(wide, key=lambda i: (not sheet.after_gap(i + 1), _hints(rows[i])), default=first)
+    if top == first or _hints(rows[top]) or "stamp" in map(sort, rows[-1][:1]):
+        return min(top + (len(rows) > 1 or _cells.is_header(rows[0])), first)
+    if sheet.exact or len(rows) == 1:
+        return top
+    remedy = sheet.naming(f"{sheet.lines[top]}:{sheet.lines[-1]}")
+    sheet.doubt(f"{_cells.quote(sheet.text(top))} was taken as a header, but may be data.", remedy)
+    return top + 1
 
 
-def _is_heading(index: int, rest: Counter[str], sheet: Sheet) -> bool:
+def _start_of_list(sheet: Sheet, body: Body, first: int) -> int:
+    """In a list of words, a line above the first that recurs may still be an observation."""
+    start, headed = 0, False
+    for i in range(min(first, 5, len(body.rows) - 1)):
+        text = sheet.text(i)
+        sure = " " not in text or key(text).startswith(("what ", "which ", "your "))
+        sure |= sheet.text(-1).islower() and not text.islower()
+        if text.endswith("?") or (sure and role(text) not in ("", "index")):
+            start, headed = i + 1, True
+        elif not headed and (_is_caption(text) or (sheet.after_gap(i + 1) and " " in text)):
+            start = i + 1
+    return start + (start < first and not headed and _is_heading(start, sheet))
+
+
+def _is_heading(index: int, sheet: Sheet) -> bool:
     """Whether a first line that never recurs is a heading over the rest."""
     first, ask, observed = sheet.text(index), sheet.ask, {"kind": "observations"}
-    shown, hinted = _cells.quote(first), role(first) not in ("", "index")
-    sure = " " not in first or key(first).startswith(("what ", "which ", "your "))
-    sure |= sheet.text(-1).islower() and not first.islower()
-    under = len(filled(chain(*sheet.rows[index + 1 : index + 2])))
-    if under > (2 if " " in first else 4) or first.endswith(("?", ":")) or (hinted and sure):
-        return True
+    below = [filled(row)[0] for row in sheet.rows[index + 1 : SAMPLE]]
+    rest = Counter(key(cell) for cell in below if cell.islower() or not _is_prose([cell]))
     if ask.known:
         return bool(rest) and not ask.known.issuperset(first.casefold().replace(" ", ""))
-    if ask.kind or pair_of([key(first), *rest]) or (first.isupper() and len(first) > 7):
+    typed = (first.isupper() and len(first) > 7) or (
+        rest and _cells.alphabet(Counter([first, *below]))
+    )
+    if ask.kind or sheet.exact or typed or pair_of([key(first), *rest]):
         return False
-    if not rest:
+    shown = _cells.quote(first)
+    if not (below or role(first)):
         cause = f"{shown}, alone on {sheet.place(index)}, may be a word or a sequence."
-        raise Refusal(cause, *[declaring(first)] * first.isalpha(), observed)
-    hinted &= not any(other.endswith(" " + key(first).rpartition(" ")[2]) for other in rest)
+        raise Refusal(cause, declaring(first), observed)
+    hinted = role(first) and not any(w.endswith(" " + key(first).split()[-1]) for w in rest)
     if not hinted and (rest.total() < 8 or min(rest.values()) < 2):
         cause = f"{shown} on {sheet.place(index)} may be a heading or an observation."
         raise Refusal(cause, sheet.naming(first), observed)
@@ -120,111 +153,71 @@ def _is_heading(index: int, rest: Counter[str], sheet: Sheet) -> bool:
     return True
 
 
-def _ask_about_prose(sheet: Sheet) -> None:
-    """Among words that spaces separate, a line of new words may be a note or more of them."""
-    for i, row in enumerate(sheet.rows):
-        if " " in row[0] and not sheet.ask.known:
-            words = dict.fromkeys(" ".join(chain(*sheet.rows[:SAMPLE])).split())
-            above = sheet.naming(f"1:{sheet.lines[i] - 1}")
-            remedies = [above] * (i == len(sheet.rows) - 1) + [declaring(words)] * (len(words) < 30)
-            raise Refusal(f"Is {sheet.place(i)} a note, or observations?", *remedies, rows=[row])
-
-
-def _doubt_ends(sheet: Sheet, seen: Counter[str], headed: bool) -> None:
-    """A line at either end that occurs nowhere else may be no observation."""
-    if len(sheet.rows) > 2 and not (sheet.ask.known or pair_of(seen)):
+def _doubt_ends(sheet: Sheet, body: Body) -> None:
+    """A word at either end of a list that occurs nowhere else may be no observation."""
+    seen = Counter(map(key, filled(chain(*sheet.rows[:SAMPLE]))))
+    if len(sheet.rows) > 2 and not (sheet.exact or pair_of(seen) or _cells.alphabet(seen)):
+        headed = sheet.heading.endswith("?") or (role(sheet.heading) and len(sheet.rows) < 8)
         for end in [-1] if headed else [0, -1]:
-            if seen[key(sheet.text(end))] == 1:
+            if not body.holds(filled(sheet.rows[end])):
                 sheet.doubt_end(end, "observations")
 
 
-def _drop_notes(sheet: Sheet, start: int = 0) -> None:
+def _header(sheet: Sheet, body: Body, start: int) -> int | None:
+    """The likeliest row, in the block above the data, with a heading for nearly every column."""
+    rows = body.rows
+
+    def is_wide(i: int) -> bool:
+        if len(rows[i]) == 1:  # as pandas writes it, beside an index that has none
+            return body.width == 2 and not sheet.rows[i][0] and _hints(rows[i]) > 0
+        caption = len(rows[i]) == 2 and _is_prose(rows[i])
+        return _cells.is_header(rows[i]) or (len(rows[i]) >= body.width - 1 and not caption)
+
+    def merit(i: int) -> tuple[bool, int, int]:
+        return _heads(sheet, rows, i), _hints(rows[i]), len(rows[i])
+
+    block = max(filter(sheet.after_gap, range(start)), default=0)
+    best = max(filter(is_wide, range(block, start)), key=merit, default=None)
+    if best is not None and body.level == 2 and not _hints(rows[best]):
+        for cell in rows[best][1:]:
+            if key(cell) in _cells.MISSING - {"na"} or _cells.ERROR.fullmatch(cell):
+                cause = f"{_cells.quote(cell)} on {sheet.place(best)} is not a number."
+                raise Refusal(cause, rows=[sheet.rows[best]])
+    return best
+
+
+def _heads(sheet: Sheet, rows: list[list[str]], i: int) -> bool:
+    """Whether the row is made of headings, though they may look like data, as 1, 2, 3 do."""
+    cells, below = rows[i], [row for row in rows[i + 1 : i + 30] if len(row) > 1]
+    headed = any(len(row) >= len(cells) and not _is_prose(row) for row in rows[:i])
+    if not below or len(sheet.rows[i + 1]) < len(cells) or (headed and not sheet.after_gap(i)):
+        return _cells.is_header(cells)
+    numbers = [cell for cell in cells if sort(cell) == "number"]
+    counted = {cell for cell in below[0][-len(cells) :] if sort(cell) == "number"} - {"0", "1"}
+    alone = len(below) == 1 and len(cells) == 2 and below[0][0] != cells[1]
+    corner = not sheet.rows[i][0] and sheet.rows[i + 1][0]
+    named = corner or role(cells[0]) in ("person", "index") or _cells.is_total(cells[-1])
+    bits = sorted(numbers) == ["0", "1"] and counted and (alone or named)
+    year = role(cells[0]) == "outcome" and _cells.integer(cells[-1]) in range(1990, 2100)
+    return _cells.is_header(cells) or counts_up(numbers) or bool(bits) or year
+
+
+def _drop_notes(sheet: Sheet, body: Body) -> None:
     """Leave out the last rows, if they are made of new words and stand out from the rest."""
-    rows, end = sheet.rows, len(sheet.rows)
-    gap = next((i for i in range(end - 1, max(end - 10, start), -1) if sheet.after_gap(i)), end)
-    body = [filled(row)[:SAMPLE] for row in rows[start : min(gap, SAMPLE)]]
-    wordy = commonest(row[0] for row in body[:-1]) in ("word", "")
-    while end > max(start + 1, len(rows) - 20) and not sheet.exact:
-        first, *more = cells = filled(rows[end - 1])[:SAMPLE]
-        earlier = sheet.ask.known.union(map(key, chain(*body[: end - 1 - start])))
-        new = all(sort(cell) in ("word", "stamp") and key(cell) not in earlier for cell in cells)
-        spaces, short = first.count(" "), len(cells) < max(map(len, body))
-        marked = ": " in first or first.startswith(("*", "(", "# "))
-        apart = end > gap and (spaces > 1 or short or first.endswith(":"))
-        unlike = _cells.is_total(first) or (spaces > 1 + wordy and (short or not wordy))
-        told = sheet.ask.kind == "counts" and sheet.separator == " "
-        lone = not more and (unlike or told)
-        if not (new and sort(first) == "word" and (marked or apart or lone)):
+    end = size = len(sheet.rows)
+    gap = next((i for i in range(end - 1, max(end - 10, 0), -1) if sheet.after_gap(i)), end)
+    spaces = sheet.separator == " "
+    while end > max(1, size - 20) and not sheet.exact:
+        row, text = filled(sheet.rows[end - 1]), sheet.text(end - 1)
+        if sort(row[0]) != "word" or _level(row) or any(body.seen[key(c)] > 1 for c in row):
+            break
+        short = (len(row) == 1 and not body.is_list) or (spaces and len(row) > 2 and not body.level)
+        long, apart = text.count(" ") > 1, end > gap
+        told = _cells.is_total(text) or (spaces and sheet.ask.kind == "counts")
+        if not (_is_caption(row[0]) or short + long + apart > 1 or (short and told)):
             break
         end -= 1
-    sheet.leave_out(range(end, len(rows)), "a note at the foot")
-
-
-def trim_table(sheet: Sheet, names: list[str]) -> Row:
-    """Leave out the title, the header, totals and notes. Return the header."""
-    if sheet.header:
-        return sheet.header
-    top = _header(sheet, {key(name) for name in names if not name.isdigit()})
-    header = () if top is None else sheet.rows[top]
-    if top is None:
-        top = next((i for i, row in enumerate(sheet.rows[:10]) if len(filled(row)) > 1), 0)
-        top *= all(sort(sheet.text(i)) in ("word", "stamp") for i in range(top))
-    sheet.leave_out(range(top), "a title")
-    if header:
-        sheet.notes.append(f"Took {sheet.place(0)} as the header.")
-        again = len(header) > 1 and sort(header[-1]) != "number" and header in sheet.rows[1:]
-        sheet.leave_out([i for i, row in enumerate(sheet.rows) if row == header] if again else [0])
-    _drop_notes(sheet)
-    _drop_totals(sheet, header)
-    if not sheet.rows:
-        raise Refusal("There is a header, but no data under it yet.")
-    if len(header) == 1 and commonest(row[0] for row in sheet.rows[:SAMPLE]) == "word":
-        _doubt_ends(sheet, _words(sheet), headed=True)
-    return header
-
-
-def _header(sheet: Sheet, names: set[str]) -> int | None:
-    """The index of the header, which is the likeliest row that does not resemble the body."""
-    rows = [row[:SAMPLE] for row in sheet.rows[:SAMPLE]]
-    for i in (i for i, row in enumerate(rows[:20]) if names.intersection(map(key, row))):
-        return i
-    full = min(2, max(len(filled(row)) for row in rows[len(rows) // 3 :]))
-    body = [row for row in rows if len(filled(row)) >= full]
-    columns = [[row[i] for row in body if any(row[i : i + 1])] for i in range(max(map(len, rows)))]
-    sorts = [commonest(cells[len(cells) // 3 or 1 :] or cells) for cells in columns]
-    seen = [Counter(map(key, cells)) for cells in columns]
-
-    def is_data(i: int) -> bool:
-        cells = zip(rows[i], sorts, seen, strict=False)
-        like = (sort(c) == s != "word" or (s == "word" and n[key(c)] > 1) for c, s, n in cells if c)
-        return len(filled(rows[i])) >= full and not _heads(rows, i) and any(like)
-
-    def merit(i: int) -> tuple[bool, int, bool]:
-        return _heads(rows, i), len(filled(map(role, rows[i]))), not sheet.after_gap(i + 1)
-
-    start = next(filter(is_data, range(len(rows))), min(len(rows), 4))
-    # Details such as "Class, 4" may stand above the header, and look like data.
-    late = [i for i in range(start + 1, min(len(rows) - 1, 8)) if rows[i] not in rows[:i]]
-    late = [i for i in late if not is_data(i) and merit(i)[1] + sheet.after_gap(i) > 1]
-    above = [*range(min(start, 20)), *late]
-    above = [i for i in above if len(filled(rows[i])) >= full or (merit(i)[1] and not rows[i][0])]
-    if (best := max(above, key=merit, default=None)) is None or merit(best)[1]:
-        return best
-    counts = filled(c for c, held in zip(rows[best], sorts, strict=False) if held == "number")
-    return None if any(key(c) in _cells.MISSING or c[0] == "#" for c in counts) else best
-
-
-def _heads(rows: list[Row], i: int) -> bool:
-    """Whether the row is made of headings, though they may look like data."""
-    cells, below = filled(rows[i]), [filled(row) for row in rows[i + 1 :] if len(filled(row)) > 1]
-    faces = counts_up([cell for cell in cells if sort(cell) == "number"])
-    faces &= all(len(filled(row)) < len(cells) for row in rows[:i])
-    bits = sorted(cells) == ["0", "1"] and len(below) == 1 and below[0][0] != cells[1]
-    bits = bits and not set(below[0]) <= {"0", "1"}
-    named = role("".join(cells[:1]))
-    bits |= named == "person" and sorted(cells[1:3]) == ["0", "1"]
-    year = named == "outcome" and _cells.integer(cells[-1]) in range(1990, 2100)
-    return _cells.is_header(cells) or (bool(below) and (faces or bits or year))
+    sheet.leave_out(range(end, size), "a note at the foot")
 
 
 def _drop_totals(sheet: Sheet, header: Row) -> None:

@@ -96,7 +96,7 @@ def _note_sizes(rows: list[Row], parts: Parts, size: int, sheet: Sheet) -> None:
         what = "the typed sequence" if len(sizes) == 1 else "typed sequences"
         sheet.notes.append(f"Took {what} apart, into {size:,} observations.")
     if size > len(rows) > 2:
-        sheet.compare([sum(map(sizes.__getitem__, row)) for row in rows], "hold")
+        sheet.compare(range(len(rows)), [sum(map(sizes.__getitem__, row)) for row in rows], "hold")
 
 
 def _take_apart(seen: dict[str, int], ask: Ask) -> Parts:
@@ -106,7 +106,7 @@ def _take_apart(seen: dict[str, int], ask: Ask) -> Parts:
     tokens, whole = Counter[str](), {*COIN, *known} - {"h", "t"}
     for cell, n in seen.items():
         if (plain or known) and key(cell) not in known and not is_number(cell):
-            found = _cells.filled(_cells.BETWEEN.split(cell))
+            found = _cells.filled(_cells.BETWEEN.split(cell.removeprefix("- ")))
             if found and (sort(cell) != "word" or key(found[0]) in known):
                 parts[cell] = found
             elif not known:  # a remark among the tosses is one stray, not many
@@ -144,32 +144,35 @@ def _are_runs(tokens: Counter[str], runs: dict[str, str], ask: Ask) -> bool:
         return True
     if letters := _cells.alphabet(tokens):
         cause = f"{first} may be one observation, or one in each letter."
-        raise Refusal(cause, declaring(letters), *[declaring(tokens)] * (len(tokens) <= 20))
+        raise Refusal(cause, declaring(letters), declaring(tokens))
     return False
 
 
 def _refuse_strays(spellings: Counter[str], rows: list[Row], parts: Parts, sheet: Sheet) -> None:
     """Refuse a typo, with its position and the rows that hold one."""
-    odd, where, usual = _strays(spellings, rows[-1][-1], sheet.ask)
+    odd, where, usual = _strays(spellings, rows[-1], sheet.ask)
     if odd:
         spoilt = {cell for cell in parts if not odd.keys().isdisjoint(parts[cell])}
         at = [*islice((i for i, row in enumerate(rows) if not spoilt.isdisjoint(row)), 1000)]
         n, first = next((n, x) for n, x in enumerate(_each(rows, parts), 1) if x in odd)
         cause = f"There is a {quote(first)} at position {n:,} ({sheet.place(at[0])}) {where}."
-        remedy = [declaring([*usual, *odd])] * (len(odd) <= 20 and max(map(len, odd)) <= 60)
+        remedies = [declaring([*usual, *odd]) if len(odd) <= 20 else {}]
+        if first == sheet.text(at[0]) and len(rows) > 2 and at in ([0], [len(rows) - 1]):
+            remedies.insert(0, sheet.without_end(-bool(at[0]), "observations"))  # or a total
         blamed = [sheet.rows[i] for i in at]
-        raise Refusal(f"{cause} Mend it, unless it is an outcome.", *remedy, rows=blamed)
+        raise Refusal(f"{cause} Mend it, unless it is an outcome.", *remedies, rows=blamed)
 
 
-def _strays(seen: Counter[str], last: str, ask: Ask) -> tuple[dict[str, None], str, Sequence[str]]:
+def _strays(seen: Counter[str], last: Row, ask: Ask) -> tuple[dict[str, None], str, Sequence[str]]:
     """The observations that do not belong with the rest, what the rest are, and their outcomes."""
     if ask.known or pair_of(map(key, seen)):
         odd = undeclared(seen, ask.declared) if ask.known else []
         return dict.fromkeys(odd), f"outside the outcomes ({some(ask.declared)})", ask.declared
     values, size = {s: integer(s) for s in seen}, seen.total()
     both = {"h", "t"} <= {COIN.get(key(s)) for s in seen}
-    rest = sum(n * (values[s] or 0) for s, n in seen.items() if s != last)
-    total = [last] * (size > 4 and seen[last] == 1 and values[last] in (rest, size - 1))
+    foot = sum(filter(None, map(values.get, last)))  # perhaps sums, or the number of rows
+    rest = sum(n * (values[s] or 0) for s, n in seen.items()) - foot
+    totals = set(filter(values.get, last) if size > 4 and foot in (rest, size - 1) else ())
     numbers = {s: None for s in seen if is_number(s.removesuffix("+"))}
     for name, usual, share, odd in (
         ("an H/T sequence", "HT", 0.49 if both else 0.25, [s for s in seen if key(s) not in COIN]),
@@ -177,6 +180,6 @@ def _strays(seen: Counter[str], last: str, ask: Ask) -> tuple[dict[str, None], s
         ("rolls of a die", "123456", 0.1, [s for s in seen if not 0 < (values[s] or 0) < 7]),
         ("a list of numbers", [*numbers][:50], 1 / 3, [s for s in seen if s not in numbers]),
     ):
-        if sum(seen[s] for s in odd) <= share * size + 1e-9 or odd == total:
+        if sum(seen[s] for s in odd) <= share * size + 1e-9 or totals.issuperset(odd):
             return dict.fromkeys(odd), f"of {name}", usual
     return {}, "", ""

@@ -8,12 +8,15 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import compress
+from itertools import compress, islice
+from string import ascii_uppercase
 from typing import Any
 
 from bayesinv.reading._cells import Row, clean, filled, key, quote, some
 
 Arguments = dict[str, Any]
+Numbered = tuple[int, Sequence[str]]  # a line and its cells
+LETTERS = [a + b for a in ["", *ascii_uppercase] for b in ascii_uppercase]  # of columns
 
 
 class Refusal(ValueError):
@@ -63,10 +66,10 @@ def listed(value: Any, name: str) -> list[str]:
 
 
 def declaring(labels: Iterable[str]) -> Arguments:
-    """The argument that makes these the outcomes."""
-    items = list({key(label): label for label in labels if label}.values())
+    """The argument that makes these the outcomes, or none if it would be too long to type."""
+    items = list({key(label): label for label in islice(labels, 1000) if label}.values())
     plain = len(items) > 1 and not re.search(r"[][,;'\"]", "".join(items))
-    return {"outcomes": ", ".join(items) if plain else items}
+    return {"outcomes": ", ".join(items) if plain else items} if sum(map(len, items)) < 600 else {}
 
 
 def written(arguments: Arguments) -> str:
@@ -82,6 +85,7 @@ class Sheet:
     name: str = ""  # in a workbook
     ask: Ask = Ask()
     header: Row = ()  # if the source itself says what it is, so that nothing is guessed
+    heading: str = ""  # the last line above the data
     exact: bool = False  # whether the user has said where the rows end
     rows: list[Row] = field(default_factory=list)
     lines: "array[int]" = field(default_factory=lambda: array("i"))
@@ -130,17 +134,19 @@ class Sheet:
         """Note what would change every estimate if it were wrong, and what settles it."""
         self.doubts.append((sentence, remedy))
 
-    def doubt_end(self, end: int, kind: str) -> None:
-        """Note that the first row (0) or the last (-1) may not be data, though it is counted."""
-        top, bottom, what = (0, -2, "a note") if end else (1, -1, "a heading")
-        rest = self.naming(f"{self.lines[top]}:{self.lines[bottom]}") | {"kind": kind}
-        row = f"{quote(self.text(end))} on {self.place(end)}"
-        self.doubt(f"{row} was counted, but may be {what}.", rest)
+    def without_end(self, end: int, kind: str) -> Arguments:
+        """The arguments that leave out the first row (0) or the last (-1)."""
+        top, bottom = (0, -2) if end else (1, -1)
+        return self.naming(f"{self.lines[top]}:{self.lines[bottom]}") | {"kind": kind}
 
-    def compare(self, sizes: Sequence[int], verb: str) -> None:
-        """Name the rows that have more or fewer observations than most."""
+    def doubt_end(self, end: int, kind: str) -> None:
+        row, what = f"{quote(self.text(end))} on {self.place(end)}", "note" if end else "heading"
+        self.doubt(f"{row} was counted, but may be a {what}.", self.without_end(end, kind))
+
+    def compare(self, rows: Iterable[int], sizes: Sequence[int], verb: str) -> None:
+        """Name those of these rows that have more or fewer observations than most."""
         for usual, times in Counter(filter(None, sizes)).most_common(1):
-            odd = [i for i, size in enumerate(sizes) if size not in (0, usual)]
+            odd = [(i, size) for i, size in zip(rows, sizes, strict=True) if size not in (0, usual)]
             if 0 < len(odd) < times and usual > 1:
-                named = (f"{self.place(i)} ({sizes[i]:,}) {quote(self.text(i))}" for i in odd)
+                named = (f"{self.place(i)} ({size:,}) {quote(self.text(i))}" for i, size in odd)
                 self.doubt(f"Most rows {verb} {usual:,}, but not {some(named, 4)}. A slip?", {})

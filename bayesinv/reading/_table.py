@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from numbers import Integral
 
-from bayesinv.reading import _cells, _layout
+from bayesinv.reading import _cells
 from bayesinv.reading._cells import SAMPLE, Row, filled, key, quote, some
 from bayesinv.reading._sheet import Refusal, Sheet, listed
 
 ASIDE = ("stamp", "percent", "aside")
+WHO = ("index", "person")
 _TYPED = re.compile(r"([0-6 ]{8,},)+|(?=(.*,)?0\d)([01]+,)+")  # 0110 is tosses, not a count
 
 
@@ -54,17 +55,20 @@ class Column:
     def numbering(self) -> bool:
         """Whether it counts up, as an index and the faces of a die do."""
         values, size = self.values, len(self.sample)
-        if len(values) < size or self.role == "count" or (size < 5 and self.number > 1):
+        if (
+            len(values) < size
+            or self.role == "count"
+            or (size < 5 and self.number > 1 and self.heading)
+        ):
             return False
         patchy = size >= 10 and values == sorted(set(values)) and values[-1] < 1.2 * size
         short = values in ([1], [1, 2], [0, 1]) and (not self.heading or self.role == "outcome")
         return _cells.counts_up(self.sample) or patchy or short
 
 
-def find_columns(sheet: Sheet) -> tuple[list[Column], list[Column]]:
+def find_columns(sheet: Sheet, header: Row, names: list[str]) -> tuple[list[Column], list[Column]]:
     """The columns that have a heading or a cell, and those of them that the user has named."""
-    names = _names(sheet)
-    header, columns = _layout.trim_table(sheet, names), []
+    columns = []
     for i in range(_width(sheet, header)):
         cells = [row[i] if i < len(row) else "" for row in sheet.rows]
         if any(cells) or any(header[i : i + 1]):
@@ -77,7 +81,7 @@ def find_columns(sheet: Sheet) -> tuple[list[Column], list[Column]]:
             elif stray or (len(columns) > 2 and _is_share(column)):
                 column.role = "aside"
     numbers = [c for c in columns if c.sort == "number" and not c.numbering]
-    numbers = [c for c in numbers if c.role not in ("index", "person", *ASIDE)]
+    numbers = [c for c in numbers if c.role not in (*WHO, *ASIDE)]
     for whole in numbers[:1] + numbers[-1:] if len(numbers) > 2 else []:
         rows = zip(whole.values, *(c.values for c in numbers if c is not whole), strict=False)
         adds = [n == sum(rest) for n, *rest in rows]
@@ -107,7 +111,7 @@ def _is_share(column: Column) -> bool:
     return len(column.values) < len(column.sample) and (0.97 < total < 1.03 or 99 < total < 101)
 
 
-def _names(sheet: Sheet) -> list[str]:
+def names_in(sheet: Sheet) -> list[str]:
     if (column := sheet.ask.column) is None or isinstance(column, Integral):
         return [str(column)] * (column is not None)
     if isinstance(column, str) and (name := _cells.clean(column)):

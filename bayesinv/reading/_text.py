@@ -3,13 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 
-from bayesinv.reading._cells import SAMPLE, clean, commonest, filled, quote, sort
-from bayesinv.reading._sheet import Refusal, Sheet
+from bayesinv.reading._cells import SAMPLE, filled, quote, sort
+from bayesinv.reading._sheet import Numbered, Refusal, Sheet
 from bayesinv.reading._source import LIMIT, SAVE_AS
-from bayesinv.reading._typed import aligned, is_spaced, typed_pairs
+from bayesinv.reading._typed import spaced, typed_pairs
 
 _PRINTED = re.compile(
     r"\s*+(?:(?:array|Counter)\()?[\[{]([^][{}]*+)[]}](?:(?:, dtype=[^)]*+)?\))?\s*"
@@ -19,22 +19,18 @@ _CODE = re.compile(r"(?s)\s*+(?:[\w.]++ ?(?:=|<-) ?)?[\w.]*+[(\[{][^])},\n]*+,.*
 
 
 def from_text(text: str) -> Sheet:
-    sheet, text = Sheet(), _unwrapped(text)
-    if comments := re.match(r"\s*+(#[ #][^,;\t\n]*\n)++", text):
-        sheet.notes.append(f"Left out the comment at the top: {quote(clean(comments[0]))}.")
-        text = "\n" * comments[0].count("\n") + text[comments.end() :]
+    sheet, text = Sheet(separator=" "), _unwrapped(text)
     if pairs := typed_pairs(text):
-        sheet.separator = " "
         return sheet.fill(pairs)
     if lead := re.fullmatch(r"\s*+([^\d:,;\t\n]++): ([^:\n]++)\s*", text):
         sheet.notes.append(f"Left out as a heading: {quote(lead[1])}.")
         text = text[: lead.start(1)] + lead[2]
     sample = [line[0][:2000] for line in islice(re.finditer(r"\S.*|\t.*", text), SAMPLE)]
     sheet.separator = _separator(sample)
-    if sheet.separator == "  ":
-        text, sheet.separator = re.sub(r"(?<=\S)  +", "\t", text), "\t"
     rows = _split(text, sheet.separator)
-    sheet.fill(aligned(rows) if sheet.separator == " " else rows)
+    if sheet.separator == " ":
+        rows = spaced((line, "".join(row).replace('"', " ")) for line, row in rows)
+    sheet.fill(rows)
     if len(sheet.rows) == 1 and len(row := filled(sheet.rows[0])) % 2 == 0 < len(row) < SAMPLE:
         pairs = [(sheet.lines[0], row[i : i + 2]) for i in range(0, len(row), 2)]
         if all(sort(a) != "number" == sort(b) for _, (a, b) in pairs):  # heads,7,tails,3
@@ -61,28 +57,23 @@ def _unwrapped(text: str) -> str:
 
 
 def _separator(sample: list[str]) -> str:
-    """What separates the cells: " " for any spaces, "  " for two or more, "" for nothing."""
+    """What separates the cells: a mark, or " " for spaces, or "" if nothing does."""
     lines = [re.sub(r'"[^"]*"', "_", line) for line in sample if line.strip()]
-    marks = ("\t", ";", ",", "|", ": ")
-    best = max(marks, key=lambda mark: sum(mark in line for line in lines) + (mark in "\t;") / 2)
-    marked = [best in line for line in lines]
-    first = marked.index(True) if any(marked) else 0
-    inside = sum(marked) > 1 and all(marked[first : first + sum(marked)])
-    inside |= len(lines) < 6 and any(line.count(best) > 3 for line in lines)
-    if inside or 2 * sum(marked) > len(lines) or (marked[1:] == [True] and best != ": "):
-        return best[0]
-    padded = [line for line in lines if "  " in line.strip()]
-    most = len(padded) > max(1, len(lines) - 4, len(lines) / 3)
-    most |= any(2 * len(re.findall(r"  +\S", line)) > len(line.split()) > 3 for line in padded)
-    if most and commonest(line.split()[-1] for line in padded) == "word":
-        return "  "
-    return " " if is_spaced(lines) else best[0] * (best in "\t;" and any(marked))
+    best = max("\t;,|", key=lambda mark: sum(mark in line for line in lines) + (mark in "\t;") / 2)
+    marked = "".join("x" if best in line else " " for line in lines)
+    block = marked.count("x") > 1 and " " not in marked.strip()
+    listed = len(lines) < 6 and any(line.count(best) > 3 for line in lines)
+    if block or listed or 2 * marked.count("x") > len(lines) or marked[1:] == "x":
+        return best
+    if best in "\t;" and "x" in marked and not any("  " in line.strip() for line in lines):
+        return best
+    return " " if any(" " in line.strip() for line in lines) else ""
 
 
-def _split(text: str, separator: str) -> Iterator[tuple[int, Sequence[str]]]:
-    mark = separator or "\x1f"
+def _split(text: str, separator: str) -> Iterator[Numbered]:
+    mark = separator.strip(" ") or "\x1f"
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")  # a quarter of StringIO's memory
-    reader = csv.reader(lines, delimiter=mark, skipinitialspace=mark != " ")
+    reader = csv.reader(lines, delimiter=mark, skipinitialspace=separator != " ")
     line, unpaired = 1, text.count('"') % 2
     limit = csv.field_size_limit(LIMIT)  # a typed sequence is one long cell
     try:

@@ -1,28 +1,23 @@
-"""Rows from text that was typed, with no separator but spaces and punctuation."""
+"""Rows from lines that have no separator but spaces and punctuation."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import chain, groupby, islice
+from collections.abc import Callable, Iterator
+from itertools import chain, groupby, islice, pairwise, takewhile, zip_longest
 
-from bayesinv.reading import _cells
-from bayesinv.reading._cells import COIN, SAMPLE, clean, filled, is_header, key, quote, role, sort
-from bayesinv.reading._sheet import Refusal
+from bayesinv.reading._cells import COIN, SAMPLE, clean, is_header, is_total, key, quote, role, sort
+from bayesinv.reading._sheet import Numbered, Refusal
 
-Numbered = tuple[int, Sequence[str]]
-
-_NUMBER = r"-?\d+(?:[.,]\d+)*%?"
-_LABEL = r"[^\W\d_][^\d,;:=\t\"|]*?"
+_NUMBER = r"(?P<count>-?\d+(?:[.,]\d+)*%?)"
+_LABEL = r"(?P<label>[^\W\d_][^\d,;:=\t\"|]*?)"
 _SIDE = r"(?:h|heads?|t|tails?)\b"
-_THEN = r" ?(?:[:=×]| [-x] | ) ?"
 _PAIRS = (
-    re.compile(rf"(?P<label>{_LABEL}){_THEN}(?P<count>{_NUMBER})(?:[,;.]? |[,;.]?$)"),
-    re.compile(rf"(?P<label>\d+) ?[:=] ?(?P<count>{_NUMBER})(?:[,;] |$)"),
-    re.compile(rf"(?P<count>{_NUMBER}) (?P<label>{_LABEL})(?:[,;] ?| and | (?=\d)|\.?$)"),
+    re.compile(rf"{_LABEL} ?(?:[:=×]| [-x] | ) ?{_NUMBER}(?:[,;.]? |[,;.]?$)"),
+    re.compile(rf"(?P<label>\d+) ?[:=] ?{_NUMBER}(?:[,;] |$)"),
+    re.compile(rf"{_NUMBER} {_LABEL}(?:[,;] ?| and | (?=\d)|\.?$)"),
 )
 _OUT_OF = re.compile(r"(?i)(\d{1,15}) (heads?|tails?) (?:out of|of|in) (\d{1,15})( [a-z]+)?\.?")
-_sort = lru_cache(4096)(sort)
+_GAP = re.compile(rf"(?i)  +|: +| [-–] (?=\d|{_SIDE})")
 
 
 def typed_pairs(text: str) -> list[Numbered]:
@@ -33,16 +28,15 @@ def typed_pairs(text: str) -> list[Numbered]:
     lines = [(number, _spelt_out(clean(line), "||" in text)) for number, line in raw]
     for pattern in _PAIRS:
         rows = [(number, row) for number, line in lines for row in _pairs(line, pattern)]
-        labels = [key(row[0]) for _, row in rows if len(row) == 2]
-        coin = set(labels) <= set(COIN) and (pattern is _PAIRS[0] or len(labels) > len(lines))
-        unread = 2 * (len(rows) - len(labels)) - any(len(row) == 2 for _, row in rows[-1:])
-        most = unread < len(lines) and len(set(labels)) == len(labels)
-        if len(labels) > (len(rows) > 1) and (most or (coin and 2 * len(labels) >= len(rows))):
-            bare = {" ".join(r[::way]) for _, r in rows if len(r) > 1 for way in (1, -1)}
-            plain = {clean(line) for _, line in raw} & bare
-            if len(plain) > 1 and 2 * len(plain) >= len(labels):
-                return list(aligned((number, line.split(" ")) for number, line in raw))
-            return list(rows)
+        pairs = [row for _, row in rows if len(row) == 2]
+        labels = {key(label) for label, _ in pairs}
+        tossed = labels <= set(COIN) and (pattern is _PAIRS[0] or len(pairs) > len(lines))
+        unread = [sort(row[0]) for _, row in rows if len(row) == 1]
+        most = len(pairs) > len(unread) or (tossed and len(pairs) == len(unread) > 1)
+        if most and set(unread) <= {"word"} and (tossed or len(labels) == len(pairs)):
+            bare = {" ".join(pair[::way]) for pair in pairs for way in (1, -1)}
+            is_table = 2 * sum(clean(line) in bare for _, line in raw) >= max(3, len(pairs))
+            return list(spaced(iter(raw))) if is_table else [*rows]
     return []
 
 
@@ -60,95 +54,115 @@ def _spelt_out(line: str, tallied: bool) -> str:
 
 
 def _pairs(line: str, pattern: re.Pattern[str]) -> list[list[str]]:
+    """The labels and counts that make up the line, or else the line whole."""
     found = [[pair["label"], pair["count"]] for pair in pattern.finditer(line)]
-    left = pattern.sub("", line)
-    side = left.strip(":= ")  # perhaps one whose count is missing
-    if found and {key(side), key(found[-1][0])} <= set(COIN):
-        return [*found, [side, ""]]
+    left = pattern.sub("", line).strip(":= ")
+    if found and {key(left), key(found[-1][0])} <= set(COIN):  # a side without its count
+        return [*found, [left, ""]]
     return [[line]] if left else found
 
 
-def is_spaced(lines: list[str]) -> bool:
-    """Whether spaces separate cells, as in "Al 6 4", and not the words of a label."""
-    split = [words for words in map(str.split, lines) if len(words) > 1]
-    valued = [words for words in split if 2 * sum(sort(w) != "word" for w in words) >= len(words)]
-    valued = [words for words in valued if [*map(_sort, _grouped(words))].count("word") < 2]
-    if len(lines) == 1 or any(len(set(words)) < len(words) > 2 for words in split):
-        return len(set(lines)) > 0.8 * len(lines) or bool(valued)
-    firsts, lasts = {words[0] for words in split}, {words[-1] for words in split}
-    headed = any(len(words) == 2 and any(map(role, words)) for words in split[:2])
-    if headed and len(firsts) == len(split) > 4 and 1 < len(lasts) < 0.7 * len(split):
-        return True  # names that never recur, beside answers that do
-    recur = len(set(lines)) <= 0.8 * len(lines) or len({words[0] for words in valued}) == 1
-    if recur and all(sort(words[0]) == "word" for words in valued) and len(valued) != 1:
-        return False  # Option 1, Option 2
-    return bool(valued) and 2 * len(valued) + 4 >= len(lines)
+def spaced(lines: Iterator[tuple[int, str]]) -> Iterator[Numbered]:
+    """Split lines at their spaces, as far as the commonest form of line calls for it."""
+    top = [*islice(((number, line) for number, line in lines if line.strip()), SAMPLE)]
+    split = _splitter([line[:2000] for _, line in top if line[:2000].strip()] or ["-"])
+    return ((number, split(line)) for number, line in chain(top, lines))
 
 
-def aligned(lines: Iterator[Numbered]) -> Iterator[Numbered]:
-    """Cells from the words of each line. Titles and notes stay whole, and so does a label."""
-    top = [(number, words) for number, words in islice(lines, SAMPLE) if any(words)]
-    rows = [_grouped(words) for _, words in top]
-    forms = [(len(row), sort(row[0]) == "word", sort(row[-1])) for row in rows]
-    votes: Counter[tuple[int, bool, str]] = Counter()
-    for form, row in zip(forms, rows, strict=True):
-        values = sum({"word": 0, "coin": 2}.get(sort(cell), 3) for cell in row[:SAMPLE])
-        votes[form] += values // (3 if form[2] == "word" or (form[1] and form[0] > 3) else 1)
-    if 4 * votes.total() <= len(top):  # all words: prose has none of those that recur
-        common = {w for w, n in Counter(w for _, ws in top for w in filled(ws)).items() if n > 1}
-        for number, words in chain(top, lines):
-            prose = common and len(filled(words)) > 2 and common.isdisjoint(words)
-            yield number, [" ".join(words)] if prose else filled(words)
-        return
-    body = [i for i, form in enumerate(forms) if form == max(votes, key=votes.__getitem__)]
-    padded = [text for i in body if "  " in (text := " ".join(top[i][1]).rstrip()).strip()]
-    edges = {edge for text in padded for edge in _edges(text) if 2 * len(padded) >= len(body)}
-    usual = rows[body[len(body) // 2]]
-    for i, (number, words) in enumerate(chain(top, lines)):
-        row = filled(words)
-        if i < 6 or "word" in map(_sort, set(row)):
-            row, text = _grouped(words), " ".join(words).rstrip()
-            above = i < 6 and i + 1 in body and i not in body[1:]
-            if above and (names := _names(text, row, usual)):
-                row = names
-            elif "word" in map(_sort, set(row)) and _is_prose(text, row, usual, edges):
-                row = [text]
-        yield number, row
+def _splitter(lines: list[str]) -> Callable[[str], list[str]]:
+    seen = Counter(word for line in lines for word in line.split())
+    body = _body(lines, seen)
+    form, words = _form(body[0]), [line.split() for line in body]
+    tosses = form in (("coin",), ("word", "coin"))
+    loose = not (tosses or "number" in form or _GAP.search(body[0].strip()))
+    if loose and (len(lines) == 1 or 3 * sum(len(set(w)) < len(w) for w in words) >= len(body)):
+        fresh = [line for line in lines if all(seen[word] == 1 for word in line.split())]
+        prose = {*takewhile(fresh.__contains__, lines), *filter(re.compile(r"\d").search, fresh)}
+        return lambda line: [line] if line in prose and lines[1:] else line.split()  # red blue red
+    answers = {line[-1] for line in words if line[1:]}
+    if loose and len(set(body)) == len(body) > 4 and 1 < len(answers) < 0.7 * len(body):
+        return lambda line: [line] if ": " in line else line.strip().rsplit(" ", 1)  # Al red
+    table = _Table(lines, body)
+    return table.split if len(form) - bool(table.stem) > 1 else lambda line: [line]
 
 
-def _grouped(words: Iterable[str]) -> list[str]:
-    """Each number or toss is a cell, and so is each run of other words."""
-    runs = groupby(filled(words), lambda word: _sort(word) == "word")
-    return [cell for wordy, run in runs for cell in ([" ".join(run)] if wordy else run)]
+def _cells(line: str) -> list[str]:
+    """Each number is a cell, and so is each run of words, of tosses, or of a date and a time."""
+    pieces = (groupby(piece.split(), sort) for piece in _GAP.split(line))
+    runs = ((held, [*run]) for piece in pieces for held, run in piece)
+    cells = [cell for held, run in runs for cell in (run if held == "number" else [" ".join(run)])]
+    return cells or [line]
+
+
+def _form(line: str) -> tuple[str, ...]:
+    return tuple(map(sort, _cells(line)))
+
+
+def _body(lines: list[str], seen: Counter[str]) -> list[str]:
+    """The lines of the commonest form. Words that never recur, as in a title, count for little."""
+    votes = Counter[tuple[str, ...]]()
+    for line in reversed(lines):  # of equals, the lower
+        telling = [seen[word] > 1 or sort(word) != "word" for word in line.split()]
+        votes[_form(line)] += 1 + 10 * sum(telling) // len(telling)
+    ((usual, _),) = votes.most_common(1)
+    return [line for line in lines if _form(line) == usual]
+
+
+class _Table:
+    """A table with spaces between its columns, which may or may not line up."""
+
+    def __init__(self, lines: list[str], body: list[str]) -> None:
+        self.sample, self.form = set(lines), _form(body[0])
+        self.colons = all(": " in line for line in body)
+        padded = [line for line in body if "  " in line.strip()]
+        self.edges = {e for line in padded for e in _edges(line) if 2 * len(padded) >= len(body)}
+        overlay = "".join(map(max, zip_longest(*body, fillvalue=" ")))
+        self.spans = [column.span() for column in re.finditer(r"\S+( \S+)*", overlay)]
+        self.above = {a for a, b in pairwise(lines[:7]) if b in body and a not in body[1:]}
+        first, *others = {_cells(line)[0] for line in body}
+        numbered = self.form[:2] == ("word", "number") and len(body) > 1 and not others
+        self.stem = first if numbered else None  # "Option" in "Option 1", "Option 2"
+        self.ends = {line.split()[-1] for line in body if not numbered}
+
+    def split(self, line: str) -> list[str]:
+        words = line.split()  # which is quick, and enough for a line just like those of the body
+        usual = len(words) == len(self.form) and words[-1] in self.ends and ": " not in line
+        if len(line) > 2000 or (usual and line not in self.sample):
+            return words
+        row = self._headings(line) if line in self.above else []
+        if not row and self._is_prose(line, row := _cells(line)):
+            return [line]
+        if self.edges and len(row) - (role(row[-1]) == "aside") < len(self.spans):
+            for i, (start, end) in enumerate(self.spans):
+                if line[start:end].isspace() and line[end:].strip():
+                    row.insert(i, "")
+        return [" ".join(row[:2]), *row[2:]] if row[:1] == [self.stem] else row
+
+    def _headings(self, line: str) -> list[str]:
+        """The headings in the line above the body, if it has them."""
+        pieces, words, width = re.split("  +", line.strip()), line.split(), len(self.form)
+        if ": " in line or sort((pieces[1:] or words)[-1]) == self.form[-1] != "word":
+            return []
+        told = is_header(words) or role(words[-1]) == "count" or set(self.form) == {"number"}
+        if len(pieces) < len(words) == width and (told or width > 2):
+            return words
+        if len(words) == width - 1 and is_header(words) and line[0] != " ":
+            return ["", *words]
+        return pieces if len(pieces) > 1 else []
+
+    def _is_prose(self, line: str, row: list[str]) -> bool:
+        """Whether a line with words in it is a title or a note, by how it differs from the body."""
+        form = tuple(map(sort, row))
+        if "word" not in form or "  " in line.strip() or is_total(row[0]) or is_total(row[-1]):
+            return False
+        askew = bool(self.edges) and self.edges.isdisjoint(_edges(line))
+        caption = ": " in line and not self.colons and form[-1] != "number"
+        long = sum(sort(word) == "word" for word in line.split()) > 2
+        odd = form != self.form or bool(re.fullmatch(r"(19|20)\d\d", row[-1]))
+        unlike = len(form) != len(self.form) or form[::-1] == self.form != form
+        return askew or caption or unlike or (long and odd)
 
 
 def _edges(line: str) -> set[int]:
     """Where the last cell ends and, negated, where it starts."""
-    return {len(line), -line.rfind(" ")}
-
-
-def _names(text: str, row: list[str], usual: list[str]) -> list[str]:
-    """The headings in the line above the body, if it has one for each column."""
-    sorts, width = set(map(_sort, usual)), len(usual)
-    if sorts == {"coin"} or sort(row[-1]) == sort(usual[-1]) != "word":
-        return []
-    for names in (re.split("  +", text.strip()), text.split()):
-        told = is_header(names) or role(names[-1]) == "count" or "  " in text
-        if len(names) == width > 1 and (width > 2 or sorts == {"number"} or told):
-            return names
-        if len(names) == width - 1 > 1 and (text[0] == " " or is_header(names)):
-            return ["", *names]
-    return []
-
-
-def _is_prose(text: str, row: list[str], usual: list[str], edges: set[int]) -> bool:
-    """Whether a line with words in it is a title or a note, by how it differs from the body."""
-    if _cells.is_total(row[0]) or len(row) > SAMPLE:
-        return False
-    askew = bool(edges) and "  " not in text.strip() and edges.isdisjoint(_edges(text))
-    ragged = len(usual) == 1 or (len(row) != len(usual) and _sort(usual[-1]) != "coin")
-    unlike = _sort(row[-1]) == "word" != _sort(usual[-1])
-    year = re.fullmatch(r"(19|20)\d\d", row[-1]) and len(usual[-1]) < 4
-    long = row[0].count(" ") > 1 and (bool(year) or _sort(usual[0]) != "word")
-    wordy = [*map(_sort, row)].count("word") > max(1, [*map(_sort, usual)].count("word"))
-    return askew or ragged or unlike or long or wordy
+    return {len(line.rstrip()), -line.rstrip().rfind(" ")}

@@ -13,13 +13,14 @@ import numpy as np
 from matplotlib.transforms import blended_transform_factory
 from numpy.typing import NDArray
 from PIL import Image
+from scipy.spatial import KDTree
 
 from bayesinv.teaching import Explorer
 from bayesinv.teaching._canvas import Canvas
 from tools.chapters import spread
 
 NARROW = 5.6  # inches for a picture of one panel, so that a phone shows its labels 10 px high
-EXACT = 128  # a frame's commonest colours are kept exactly, and its others rounded to 127
+EXACT = 128  # a frame's commonest colours are kept exactly, and 127 more stand for the rest
 
 Pixels = NDArray[np.uint32]
 
@@ -47,8 +48,12 @@ def _pixels(image: Image.Image) -> Pixels:
     return np.asarray(image.convert("RGBA")).view(np.uint32)[..., 0]
 
 
+def _channels(pixels: Pixels) -> NDArray[np.uint8]:
+    return np.ascontiguousarray(pixels)[..., None].view(np.uint8)
+
+
 def _image(pixels: Pixels) -> Image.Image:
-    return Image.fromarray(np.ascontiguousarray(pixels)[..., None].view(np.uint8))
+    return Image.fromarray(_channels(pixels))
 
 
 def _save(pixels: Pixels, path: Path) -> None:
@@ -60,9 +65,11 @@ def _layer(frame: Pixels, back: Pixels) -> Pixels:
     changed = frame != back
     colours, which, counts = np.unique(frame[changed], return_inverse=True, return_counts=True)
     if len(colours) > 255:
-        rare = np.argsort(-counts, kind="stable")[EXACT:]
-        strip = _image(colours[None, rare]).convert("RGB")
-        colours[rare] = _pixels(strip.quantize(255 - EXACT, Image.Quantize.FASTOCTREE))[0]
+        common, rare = np.split(colours[np.argsort(-counts, kind="stable")], [EXACT])
+        rounded = _image(rare[None]).convert("RGB").quantize(255 - EXACT, Image.Quantize.FASTOCTREE)
+        palette = np.union1d(common, _pixels(rounded))
+        _, nearest = KDTree(_channels(palette)).query(_channels(colours))
+        colours = palette[nearest]
     layer = np.zeros_like(frame)
     layer[changed] = colours[which]
     return layer

@@ -8,6 +8,8 @@ from typing import Any
 
 from bayesinv.teaching._text import as_html
 
+STACKED = '<span class="stacked"> (“Left” and “right” are top and bottom on this screen.)</span>'
+
 
 def _control(name: str, control: Mapping[str, Any]) -> str:
     label, stops, start = as_html(control["label"]), control["stops"], control["start"]
@@ -71,9 +73,10 @@ def html(picture: Mapping[str, Any], folder: str) -> str:
         f"<div><span>{as_html(name)}</span> <b>{as_html(value)}</b></div>"
         for name, value in picture["captions"][first].items()
     )
+    words = as_html(picture["alt"]) + (STACKED if len(picture["edges"]) > 2 else "")
     return (
         f'<figure class="explorer">{"<!--needs-python-->" if picture["needs_python"] else ""}{form}'
         f'{_panels(picture, folder)}<div class="numbers" role="status">{numbers}</div>'
         # The first panel's alt has these words, so a screen reader skips them here.
-        f'<p class="description" aria-hidden="true">{as_html(picture["alt"])}</p></figure>'
+        f'<p class="description" aria-hidden="true">{words}</p></figure>'
     )

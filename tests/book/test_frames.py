@@ -76,6 +76,18 @@ def test_a_narrowed_picture_loses_no_words(run_chapter, chapter_name):
             assert ax._left_title.get_fontsize() >= 11
 
 
+def test_no_label_or_legend_is_cut_when_panels_are_stacked(run_chapter, chapter_name):
+    for explorer in run_chapter(chapter_name).explorers.values():
+        inked = (np.asarray(explorer.frame().image) < 255).any(axis=(0, 2))
+        edges, parts = frames._edges(explorer, inked), list(explorer.figure.legends)
+        assert len(edges) == len(explorer._canvas.widths) + 1
+        for ax in explorer.figure.axes:
+            parts += [ax._left_title, ax.title, ax.xaxis.label, *ax.texts]
+        for part in parts:
+            box = part.get_window_extent()
+            assert not any(box.x0 + 2 < x < box.x1 - 2 for x in edges[1:-1]), f"{explorer}: {part}"
+
+
 def test_a_frame_over_the_backdrop_is_the_picture(tmp_path):
     @explore("A wave, and a map with hundreds of colours.")
     def waves(left, right, n=Slider("n", 1, 3, 2), sign=Choice("sign", [1, -1])):

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 
 import numpy as np
 import pytest
@@ -21,6 +22,8 @@ CanvasRenderingContext2D.prototype.drawImage = function (image, ...place) {
   this.canvas.closest("figure").dataset.painted = image.src;
   draw.call(this, image, ...place);
 };"""
+PIXEL_FOR_PIXEL = "position:fixed; inset:0 auto auto 0; z-index:9999; max-width:none;"
+PIXEL_FOR_PIXEL += "width:calc(var(--whole) * 1px)"
 
 
 def figures(page, chapter, width=1280):
@@ -96,22 +99,18 @@ def test_the_page_shows_what_the_notebook_draws(page, run_chapter, chapter):
         settle(figure)
         truth = frames.for_a_phone(explorer).frame(**values)
         assert caption(figure) == truth.numbers
-        shot = Image.open(io.BytesIO(figure.locator(".panels").screenshot()))
-
-        def off(image, shot=shot):
-            small = [x.convert("RGB").resize((90, 40), Image.Resampling.BOX) for x in (shot, image)]
-            return np.abs(np.subtract(*small, dtype=float)).mean()
-
-        assert off(truth.image) < 2
-        assert not values or off(truth.image) < off(frames.for_a_phone(explorer).first.image)
+        panels = figure.locator(".panels")
+        panels.evaluate("(panels, style) => (panels.style.cssText += style)", PIXEL_FOR_PIXEL)
+        shot = np.asarray(Image.open(io.BytesIO(panels.screenshot())).convert("RGB"), float)
+        assert np.abs(shot - truth.image).mean() < 0.2
+        panels.evaluate("panels => panels.remove()")
 
 
 def test_on_a_slow_or_broken_line_the_caption_stays_with_its_picture(page):
-    figure, held = figures(page, SIX)[0], []
+    figure, held, frame = figures(page, SIX)[0], [], re.compile(r"/\d+\.webp")
     slider, first = figure.get_by_label("future tosses m"), caption(figure)
-    slider.focus()
-    page.route("**/frames/**/[0-9]*.webp", lambda route: held.append(route))
-    with page.expect_request("**/[0-9]*.webp"):
+    page.route(frame, lambda route: held.append(route))
+    with page.expect_request(frame):
         slider.press("End")
     expect(figure.locator(".panels")).not_to_have_css("opacity", "1")
     assert caption(figure) == first and first["verdict"] == "fair"

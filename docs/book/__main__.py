@@ -15,9 +15,10 @@ from tools.chapters import CHAPTERS, ROOT
 HERE = Path(__file__).parent
 BUILD = ROOT / "build"
 SOURCE = BUILD / "book-source"
-MANUAL = [
+ORDER = [
     "installing",
     "teaching",
+    "publishing",
     "reading-your-data",
     "writing-a-model",
     "coverage",
@@ -25,6 +26,10 @@ MANUAL = [
     "adding-a-chapter",
     "repository",
 ]
+MANUAL = sorted(  # every page of docs/, and last those that have no place in ORDER
+    (path.stem for path in (ROOT / "docs").glob("*.md")),
+    key=lambda stem: ([*ORDER, stem].index(stem), stem),
+)
 PARTS = {
     "Part I: Zhu and Rohwer": "0[1-5]",
     "Part II: Hutter": "0[6-9]|10",

@@ -123,6 +123,7 @@ def role(heading: str) -> str:
 def is_header(cells: Sequence[str]) -> bool:
     """Whether these can only be headings, as "Name, Heads, Tails" can."""
     known = all(role(c) or words(c) in ("heads", "tails") or c.endswith("?") for c in cells)
+    known = known and not any(sort(cell) == "percent" for cell in cells)
     return len(set(cells)) == len(cells) > 1 and known and any(map(role, cells))
 
 

@@ -22,6 +22,7 @@ class Body:
         ends = sheet.rows[:SAMPLE] + sheet.rows[max(SAMPLE, len(sheet.rows) - 20) :]
         self.rows = rows = [filled(row)[:SAMPLE] for row in ends]
         self.seen = Counter(map(key, chain(*rows)))
+        self.timed = "stamp" in map(sort, rows[2 * len(rows) // 3][:2])
         self.level, votes = 0, Counter[int]()
         for row in rows:  # the words of a title do not recur, and so count for little
             votes[_level(row)] += 3 if _level(row) or self.holds(row) else 1 - _is_prose(row)
@@ -35,7 +36,7 @@ class Body:
         """Whether it has what the data have. Among words, that is a time or a word that recurs."""
         if self.level:
             return _level(row) >= self.level
-        timed = len(row) > 1 and "stamp" in map(sort, row) and not _is_caption(row[0])
+        timed = self.timed and len(row) > 1 and "stamp" in map(sort, row) and not _is_prose(row)
         return timed or any(self.seen[key(cell)] > 1 for cell in row)
 
 
@@ -48,7 +49,10 @@ def _is_caption(text: str) -> bool:
 
 
 def _is_prose(row: list[str]) -> bool:
-    return not _level(row) and (_is_caption(row[0]) or (len(row) == 1 and row[0].count(" ") > 1))
+    """Whether it is a sentence, a caption, or a title and its date."""
+    dated = [*map(sort, row[:3])] == ["word", "stamp"]
+    long = len(row) == 1 and row[0].count(" ") > 1
+    return not _level(row) and (_is_caption(row[0]) or dated or long)
 
 
 def _hints(row: list[str]) -> int:
@@ -105,8 +109,11 @@ def _start_of_words(sheet: Sheet, body: Body, first: int) -> int:
     """In a table of words, only its place and its rarity tell a header from a row of data."""
     rows, width = body.rows, max(2, body.width - 1)
     wide = [i for i in range(first) if len(rows[i]) >= width and not _is_prose(rows[i])]
-    top = max(wide, key=lambda i: (not sheet.after_gap(i + 1), _hints(rows[i])), default=first)
-    if top == first or _hints(rows[top]) or "stamp" in map(sort, rows[-1][:1]):
+    merits = {
+        i: (role(rows[i][0]) != "", not sheet.after_gap(i + 1), _hints(rows[i])) for i in wide
+    }
+    top = max(wide, key=merits.__getitem__, default=first)
+    if top == first or _hints(rows[top]) or body.timed:
         return min(top + (len(rows) > 1 or _cells.is_header(rows[0])), first)
     if sheet.exact or len(rows) == 1:
         return top

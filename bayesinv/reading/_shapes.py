@@ -34,7 +34,7 @@ def is_sequence(sheet: Sheet) -> bool:
     wide = [row for row in rows if len(row) > 1]
     if len(sheet.rows) == 1 and wide:
         numbers = [*map(_cells.sort, rows[0])].count("number") / len(rows[0])
-        return sheet.separator == " " or not 0.25 < numbers < 0.75
+        return (sheet.separator == " " and len(rows[0]) > 2) or not 0.25 < numbers < 0.75
     if 2 * len(wide) < len(rows) or not wide:
         return True
     firsts = [row[0] for row in wide]
@@ -58,6 +58,7 @@ def choose(columns: Columns, named: Columns, sheet: Sheet) -> Fit:
     useful, kind, fits = named if len(named) > 1 else useful, sheet.ask.kind, list[Fit]()
     if kind != "observations":
         fits += [*_wide(columns, useful, named, sheet), *_tall(columns, useful, named)]
+        fits += _counted_first(useful) if sheet.separator == " " else []
     if kind != "counts":
         fits += _observed(useful, named, kind)
     fits.sort(key=lambda fit: -len(fit.columns))
@@ -207,6 +208,14 @@ def _tall(columns: Columns, useful: Columns, named: Columns) -> Iterator[Fit]:
             elif rank == PLAIN and not named and set(rivals) - {label, counts}:
                 rank = FITS
             yield Fit("tall", [label, counts], rank)
+
+
+def _counted_first(columns: Columns) -> Iterator[Fit]:
+    """Typed lines such as "1 red" and "2 blue" may be counts as well as a numbered list."""
+    if len(columns) == 2 and columns[0].cells[:2] == ["1", "2"] and columns[0].numbering:
+        label = columns[1]
+        if label.distinct and label.sort != "number" and not label.heading:
+            yield Fit("tall", columns[::-1], FITS if label.sort == "coin" else UNLIKELY)
 
 
 def _labels_for(counts: Column, columns: Columns) -> Columns:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from bayesinv.reading._cells import SAMPLE, filled, quote, sort
+from bayesinv.reading._cells import SAMPLE, clean, filled, quote, sort
 from bayesinv.reading._sheet import Numbered, Refusal, Sheet
 from bayesinv.reading._source import LIMIT, SAVE_AS
 from bayesinv.reading._typed import spaced, typed_pairs
@@ -20,6 +20,9 @@ _CODE = re.compile(r"(?s)\s*+(?:[\w.]++ ?(?:=|<-) ?)?[\w.]*+[(\[{][^])},\n]*+,.*
 
 def from_text(text: str) -> Sheet:
     sheet, text = Sheet(separator=" "), _unwrapped(text)
+    if comments := re.match(r"\s*+(#(?!.*  )[ #][^,;\t\n]*\n)++", text):
+        sheet.notes.append(f"Left out the comment at the top: {quote(clean(comments[0]))}.")
+        text = "\n" * comments[0].count("\n") + text[comments.end() :]
     if pairs := typed_pairs(text):
         return sheet.fill(pairs)
     if lead := re.fullmatch(r"\s*+([^\d:,;\t\n]++): ([^:\n]++)\s*", text):

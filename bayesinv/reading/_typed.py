@@ -90,8 +90,8 @@ def _cells(line: str) -> list[str]:
     """Each number is a cell, and so is each run of words, of tosses, or of a date and a time."""
     pieces = (groupby(piece.split(), sort) for piece in _GAP.split(line))
     runs = ((held, [*run]) for piece in pieces for held, run in piece)
-    cells = [cell for held, run in runs for cell in (run if held == "number" else [" ".join(run)])]
-    return cells or [line]
+    cells = (run if held in ("number", "percent") else [" ".join(run)] for held, run in runs)
+    return [*chain.from_iterable(cells)] or [line]
 
 
 def _form(line: str) -> tuple[str, ...]:

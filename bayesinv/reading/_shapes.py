@@ -61,7 +61,7 @@ def choose(columns: Columns, named: Columns, sheet: Sheet) -> Fit:
         fits += _counted_first(useful) if sheet.separator == " " else []
     if kind != "counts":
         fits += _observed(useful, named, kind)
-    fits.sort(key=lambda fit: -len(fit.columns))
+    fits.sort(key=lambda fit: (-len(fit.columns), fit.shape == "wide" and _are_small(fit.columns)))
     fits = [fit for fit in fits if set(named) <= set(fit.columns)]
     fits.sort(key=lambda fit: (-fit.rank, [c.role for c in fit.columns] != ["outcome", "sum"]))
     start = f"From {sheet.place(0)} on"

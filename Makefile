@@ -31,13 +31,14 @@ book: .venv/.with-book ## needs npm, for MathJax
 	$(RUN) python -m docs.book
 
 site: .venv/.with-book .venv/.with-site ## the book and the notebooks; PYODIDE=DIR bundles Python
-	$(RUN) python -m docs.book --site $(if $(PYODIDE),--pyodide "$(PYODIDE)")
+	$(RUN) python -m docs.book --site $(if $(PYODIDE),--pyodide="$(PYODIDE)")
 
 test-browser: book .venv/.with-test .venv/.with-browser ## needs Chromium
 	$(RUN) OPENBLAS_NUM_THREADS=1 pytest -q -n 2 tests/browser -o addopts=--import-mode=importlib
 
 test-site: .venv/.with-book .venv/.with-site .venv/.with-test .venv/.with-browser ## and PYODIDE=DIR
-	$(RUN) PYODIDE="$(PYODIDE)" OPENBLAS_NUM_THREADS=1 pytest -q -rs tests/site -o addopts=--import-mode=importlib
+	$(RUN) PYODIDE="$(PYODIDE)" OPENBLAS_NUM_THREADS=1 pytest -q -rs -n 2 --dist loadfile \
+		tests/site -o addopts=--import-mode=importlib
 
 bench: .venv/.with-browser ## needs Chromium
 	$(RUN) python -m benchmarks

@@ -73,5 +73,5 @@ def reader(browser, **device):
 
 def wait_until_run(page):
     ended = "body[data-course=ready], body[data-course=failed]"
-    page.wait_for_selector(ended, state="attached", timeout=600_000)
+    page.wait_for_selector(ended, state="attached", timeout=400_000)
     assert page.get_attribute("body", "data-course") == "ready", page.inner_text("#course-bar")

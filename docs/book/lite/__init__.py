@@ -17,8 +17,10 @@ _KERNEL = "@jupyterlite/pyodide-kernel-extension:kernel"
 _EXTENSIONS = ["@jupyterlite/pyodide-kernel-extension", "@jupyter-widgets/jupyterlab-manager"]
 _UNWANTED = [
     "@jupyter-notebook/application-extension:dirty",  # it takes new outputs for unsaved work
+    "@jupyter-notebook/notebook-extension:kernel-status",  # the bar says it
     "@jupyter-notebook/notebook-extension:scroll-output",  # it would box in a tall explorer
     "@jupyter-notebook/notebook-extension:tab-icon",  # its icons are not in JupyterLite
+    "@jupyter-notebook/notebook-extension:trusted",  # on a phone it crowds out the menus
 ]
 _SETTINGS = {
     "@jupyter-notebook/application-extension:top": {"visible": "no"},  # page.js has a bar there
@@ -37,7 +39,7 @@ def check(pyodide: Path | None) -> None:
         sys.exit("The site needs JupyterLite. Use `make site`, or `pip install -e '.[site]'`.")
     if pyodide is not None:
         try:
-            runtime.files(pyodide)
+            runtime.files(pyodide.expanduser())
         except ValueError as error:
             sys.exit(f"{pyodide} cannot serve as PYODIDE: {error}. See docs/publishing.md.")
 
@@ -53,7 +55,7 @@ def build(site: Path, pyodide: Path | None) -> None:
     shutil.rmtree(lite, ignore_errors=True)
     _jupyterlite(lite, offline=pyodide is not None)
     shutil.copytree(HERE / "static", lite / "course")
-    runtime.write(lite / "course", pyodide)
+    runtime.write(lite / "course", pyodide and pyodide.expanduser())
     page = lite / "notebooks" / "index.html"
     ours = '<link rel="stylesheet" href="../course/page.css">'
     ours += '<script defer src="../course/page.js"></script>'

@@ -34,14 +34,15 @@ def files(pyodide: Path) -> list[str]:
     try:
         lock = json.loads((pyodide / LOCK).read_bytes())
         python = lock["info"]["python"]
-        while todo:
+        fits = python.startswith(f"{PYODIDE_PYTHON_VERSION}.")
+        while fits and todo:
             package = lock["packages"][todo.pop().lower().replace("_", "-")]
             if package["file_name"] not in hashes:
                 hashes[package["file_name"]] = package["sha256"]
                 todo += package["depends"]
     except (ValueError, LookupError, TypeError) as error:
         raise ValueError(f"its {LOCK} is not that of {wanted} ({error!r})") from error
-    if not python.startswith(f"{PYODIDE_PYTHON_VERSION}."):
+    if not fits:
         raise ValueError(f"it holds Python {python}, and the site needs {wanted}")
     if missing := [name for name in [*CORE, *hashes] if not (pyodide / name).is_file()]:
         others = f" and {len(missing) - 1} more files" if missing[1:] else ""

@@ -2,7 +2,7 @@
 (() => {
   const WIDGET = 'application/vnd.jupyter.widget-view+json';
   const PATIENCE = 30000; // ms without a byte, before the line is said to be silent
-  const STEPS = { core: 'Python itself', numpy: 'NumPy', 'scipy.stats': 'SciPy', kernel: 'Jupyter and Matplotlib' };
+  const STEPS = { core: 'Python itself', numpy: 'NumPy', 'scipy.stats': 'SciPy', kernel: 'Jupyter' };
   const path = new URLSearchParams(location.search).get('path') ?? '';
 
   // The bar. The body's data-course is "busy", "ready" or "failed".
@@ -132,13 +132,16 @@
   async function runCells({ content, sessionContext }) {
     const cells = content.widgets.filter((cell) => cell.model.type === 'code');
     const worker = await until(() => workers);
+    // Python answers this once it has started. Until then every cell keeps its still.
+    await sessionContext.session.kernel.requestExecute({ code: '', store_history: false }).done
+      .catch(console.warn);
     for (const [done, cell] of cells.entries()) {
-      if (done) say('busy', `Running the chapter: cell ${done + 1} of ${cells.length}.`, { share: done / cells.length });
+      if (workers !== worker || state.course === 'failed') return false;
+      say('busy', `Running the chapter: cell ${done + 1} of ${cells.length}.`, { share: done / cells.length });
       // This is refused if the reader runs or deletes the same cell meanwhile.
       await cell.constructor.execute(cell, sessionContext).catch(console.warn);
-      if (workers !== worker) return false;
     }
-    return true;
+    return workers === worker;
   }
 
   async function main() {
@@ -177,6 +180,9 @@
     const flush = keepEdits(panel, refresh);
     followLinksHere(flush);
     panel.sessionContext.statusChanged.connect((_, status) => status === 'idle' && refresh());
+    panel.sessionContext.iopubMessage.connect((_, { header }) =>
+      header.msg_type === 'execute_input' && state.course === 'ready' && ready());
+    if (location.hash) panel.revealed.then(() => panel.setFragment(location.hash));
     await panel.sessionContext.ready;
     await run();
   }

@@ -1,6 +1,6 @@
 """Count the outcomes in a student's own data.
 
-A source becomes rows of cells (`_source`, `_text`, `_workbook`). `_layout` sets titles
+A source becomes rows of cells (`_source`, `_text`, `_typed`, `_workbook`). `_layout` sets titles
 and notes aside, and `_shapes` says which shapes fit what is left. If one does, `_observations` or
 `_counts` reads it. If several do, `_attempt` tries the arguments that choose each.
 """

@@ -224,6 +224,9 @@ def _drop_notes(sheet: Sheet, body: Body) -> None:
         if not (_is_caption(row[0]) or short + long + apart > 1 or (short and told)):
             break
         end -= 1
+        if not (body.level or _is_caption(row[0])) and (body.is_list or len(row) > 1):
+            whole = sheet.naming(f"{sheet.lines[0]}:{sheet.lines[end]}")
+            sheet.doubt(f"{_cells.quote(text)} was taken as a note, but may be data.", whole)
     sheet.leave_out(range(end, size), "a note at the foot")
 
 

@@ -25,6 +25,9 @@ class Column:
         self.values = [n for n in map(_cells.integer, self.sample) if n is not None]
         self.sort = _cells.commonest(self.sample)
         self.role = self._role()
+        many = filled(self.cells[:10_000]) or self.sample
+        self.variety = len(set(map(key, set(many))))
+        self.distinct = self.variety == len(many)
 
     def __str__(self) -> str:
         return quote(self.heading) if self.heading else str(self.number)
@@ -42,14 +45,6 @@ class Column:
         numeric = told in ("count", "trials", "index", "percent") and self.sort != "number"
         timeless = told == "stamp" and not re.search(r"\d", "".join(self.sample))
         return "" if numeric or timeless else told
-
-    @cached_property
-    def variety(self) -> int:
-        return len(set(map(key, set(self.cells) - {""})))
-
-    @cached_property
-    def distinct(self) -> bool:
-        return self.variety == len(self.cells) - self.cells.count("")
 
     @cached_property
     def numbering(self) -> bool:

@@ -187,6 +187,8 @@ def test_several_fit_and_each_is_offered(text, given, right, wrong):
         ("Al,Bo,Cy\n3,6,3", "Al 3, Bo 6, Cy 3", "3 2, 6 1"),
         ("Al,red\nBo,blue\nCy,blue\nDi,grey", "blue 2, grey 1", "red 1, blue 2, grey 1"),
         ("Week 30\n\nred 63\nblue 9", "Week 30, red 63, blue 9", "red 63, blue 9"),
+        ("red red blue\nfig sky tan", "red 2, blue 1", "red 2, blue 1, fig 1, sky 1, tan 1"),
+        ("cat\ndog\ncat\n\nnone of these", "cat 2, dog 1", "cat 2, dog 1, none of these 1"),
         ("Wer,x\nAl,6\nBo,4\nCy,1", "Al 6, Bo 4, Cy 1", "1 1, 4 1, 6 1"),
         ("Green party\nLabour\nLabour", "Labour 2", "Green party 1, Labour 2"),
         ("roll\n3\n6\n3", "3 2, 6 1", "1 0, 2 0, 3 2, 4 0, 5 0, 6 1"),

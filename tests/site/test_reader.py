@@ -15,6 +15,14 @@ from tools.chapters import ROOT
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 COMPLAINTS = "[data-mime-type='application/vnd.jupyter.error'], .jp-OutputArea .ansi-red-fg"
 FILES = ROOT / "tests" / "reading" / "input-files"
+SLOW_CALL = """import sys
+from bayesinv._numerics import progress
+usual, progress.PATIENCE = progress.PATIENCE, 0
+phi.best_interval([3, 1], 5)
+progress.PATIENCE = usual
+print("finished")
+print("a warning of my own", file=sys.stderr)
+turns_at = ..."""
 
 
 @pytest.fixture(scope="module")
@@ -119,8 +127,12 @@ def test_chapter_6_from_its_link(page, host):
 def test_chapter_13_in_a_classroom(page, host):
     """Over plain HTTP to another machine, where a browser allows no service worker."""
     run_from_the_book(page, host, "13-your-own-data", visit.CLASSROOM)
+    retype(page, "turns_at = ...", SLOW_CALL)  # while Python loads
     visit.wait_until_run(page)
     assert not page.evaluate("isSecureContext")
+    expect(cell(page, "turns_at = ...").locator(".jp-OutputArea-output")).to_have_text(
+        ["finished", "a warning of my own"]
+    )
     box = page.locator(".bayesinv-live").first
     uploads = {"cp1252.csv": "'Sur l’arête' 1", "workbook.xlsx": "'point up' 61, 'point down' 39"}
     for name, counts in uploads.items():

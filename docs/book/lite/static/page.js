@@ -2,7 +2,7 @@
 (() => {
   const WIDGET = 'application/vnd.jupyter.widget-view+json';
   const PATIENCE = 30000; // ms without a byte, before the line is said to be silent
-  const STEPS = { core: 'Python itself', numpy: 'NumPy', 'scipy.stats': 'SciPy', kernel: 'Jupyter' };
+  const STEPS = { core: 'Python itself', numpy: 'NumPy', 'scipy.stats': 'SciPy', kernel: 'Jupyter and Matplotlib' };
   const path = new URLSearchParams(location.search).get('path') ?? '';
 
   // The bar. The body's data-course is "busy", "ready" or "failed".
@@ -46,9 +46,10 @@
   downloading('Opening the chapter, and then loading Python', 0);
 
   // What python.js reports from the kernel's worker. A restart makes a new worker.
-  let workers = 0, restarted;
+  let workers = 0, started = 0, restarted;
   function hear({ bytes, total, starting, failed, address }) {
     const reading = 'You can still read the chapter.';
+    if (starting === 'kernel') started = workers;
     if (address) {
       const { host, pathname } = new URL(address);
       fail(`Python could not be downloaded from ${host} (${pathname.split('/').pop()}: ${failed}). ` +
@@ -66,6 +67,8 @@
         { share: (done + 0.5) / names.length });
     }
   }
+  // Where a host isolates its pages, the kernel takes another kind of worker, whose calls can fail.
+  Object.defineProperty(window, 'crossOriginIsolated', { value: false });
   window.Worker = class extends Worker {
     constructor(address, options) {
       super(address, options);
@@ -127,19 +130,25 @@
     }, true);
   }
 
+  // On a slow device the package reports on a long call, in red. Once it is over, that is noise.
+  function dropProgress(outputs) {
+    for (const [index, { name, text }] of [...outputs.toJSON().entries()].reverse()) {
+      if (name === 'stderr' && /^(\w+ is working: .*\n)+$/.test([text].flat().join(''))) outputs.remove(index);
+    }
+  }
+
   // Unlike Run All, this leaves the reader's place alone, goes on past a cell that fails, and lets
   // the first sliders answer before the last cell is done. A restart ends it.
   async function runCells({ content, sessionContext }) {
     const cells = content.widgets.filter((cell) => cell.model.type === 'code');
-    const worker = await until(() => workers);
-    // Python answers this once it has started. Until then every cell keeps its still.
-    await sessionContext.session.kernel.requestExecute({ code: '', store_history: false }).done
-      .catch(console.warn);
+    const worker = await until(() => started); // until then, every cell keeps its still
     for (const [done, cell] of cells.entries()) {
       if (workers !== worker || state.course === 'failed') return false;
-      say('busy', `Running the chapter: cell ${done + 1} of ${cells.length}.`, { share: done / cells.length });
+      // The first cell waits for the last step of the start.
+      if (done || worker > 1) say('busy', `Running the chapter: cell ${done + 1} of ${cells.length}.`, { share: done / cells.length });
       // This is refused if the reader runs or deletes the same cell meanwhile.
       await cell.constructor.execute(cell, sessionContext).catch(console.warn);
+      if (!cell.isDisposed) dropProgress(cell.model.outputs);
     }
     return workers === worker;
   }

@@ -1,6 +1,9 @@
 """The data box, with a picture and a table that follow it."""
 
+from unittest.mock import Mock
+
 import pytest
+from ipykernel.kernelbase import Kernel
 
 from bayesinv.teaching import DataBox, Steps, explore
 from tests import screen
@@ -175,6 +178,8 @@ def test_new_stops_reach_the_page_together_with_the_handle(box, bars, monkeypatc
     """Were the handle seen at the start for a moment, a key pressed then would count from there."""
     bars.move(m=100)
     slider, sent = screen.find(bars, "m"), []
+    # With no kernel, ipywidgets 7 would send nothing.
+    monkeypatch.setattr(slider.comm, "kernel", Mock(spec=Kernel), raising=False)
     monkeypatch.setattr(slider, "_send", lambda message, buffers=None: sent.append(message))
     type_in(box, "HTHHT")
     assert [message["state"]["index"] for message in sent] == [2]

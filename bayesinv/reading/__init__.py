@@ -1,7 +1,7 @@
 """Count the outcomes in a student's own data.
 
 A source becomes rows of cells (`_source`, `_text`, `_typed`, `_workbook`). `_layout` sets titles
-and notes aside, and `_shapes` says which shapes fit what is left. If one does, `_observations` or
+and notes aside, and `_shapes` says which shapes fit the `_table`. If one does, `_observations` or
 `_counts` reads it. If several do, `_attempt` tries the arguments that choose each.
 """
 

@@ -7,11 +7,11 @@ from itertools import chain, islice
 
 from bayesinv.reading import _counts, _layout
 from bayesinv.reading._cells import SAMPLE, filled, key, quote, some, sort
-from bayesinv.reading._observations import read_columns, read_rows
+from bayesinv.reading._observations import read_columns, read_sequence
 from bayesinv.reading._outcomes import Reading
 from bayesinv.reading._shapes import choose, is_sequence
 from bayesinv.reading._sheet import LETTERS, Arguments, Ask, Refusal, Sheet, written
-from bayesinv.reading._table import find_columns, names_in
+from bayesinv.reading._table import Table, names_in
 
 MOST_REMEDIES = 6
 _LARGE = 10_000  # rows, beyond which each further attempt is felt
@@ -36,11 +36,11 @@ def _attempt(sheet: Sheet) -> Reading:
         return _counts.read_nothing(sheet)
     names = names_in(sheet)
     header = _layout.trim(sheet, names)
-    if not names and (len(header) == 1 == len(sheet.header) or (not header and is_sequence(sheet))):
-        return read_rows(sheet.rows, "".join(header) or sheet.heading, sheet)
-    columns, named = find_columns(sheet, header, names)
-    shape, used, *_ = choose(columns, named, sheet)
-    if others := [c for c in columns if c not in used]:
+    if not (names or header[1:]) and is_sequence(sheet):
+        return read_sequence("".join(header) or sheet.heading, sheet)
+    table = Table(sheet, header, names)
+    shape, used = choose(table, sheet)
+    if others := [c for c in table.columns if c not in used]:
         sheet.notes.append(f"Columns not used: {some(others)}.")
     if shape == "wide":
         return _counts.read_wide(used, others, sheet)
@@ -53,10 +53,10 @@ def _pick(sheets: list[Sheet], ask: Ask) -> Sheet:
     """A copy of the sheet with the data, and what is left of `column` once it has chosen one."""
 
     def has_data(sheet: Sheet) -> bool:
-        cells = filled(chain(*sheet.rows[:SAMPLE]))
+        cells = filled(chain(*sheet.rows[:SAMPLE]))[:1000]
         return len(set(cells)) < len(cells) or bool({"number", "coin"} & set(map(sort, cells)))
 
-    found = (len(sheets) > 1 and list(filter(has_data, sheets))) or sheets
+    found = list(filter(has_data, sheets)) or sheets
     if isinstance(column := ask.column, str) and sheets[0].name:
         found = [s for s in found if key(column) in map(key, chain(*s.rows[:20]))] or found
         for sheet in sorted(sheets, key=lambda sheet: len(sheet.name)):
@@ -78,8 +78,6 @@ def _narrowed(sheet: Sheet) -> Sheet:
     if without := sheet.ask.without:
         sheet.leave_out((i for i, row in enumerate(sheet.rows) if row in without), "as asked")
     column, ask = str(sheet.ask.column), replace(sheet.ask, column=None)
-    if column == "1" and max(map(len, sheet.rows), default=0) == 1:
-        return replace(sheet, ask=ask)
     if not (span := re.fullmatch(r"([A-Z]?[A-Z]?)(\d{1,9}):([A-Z]?[A-Z]?)(\d{1,9})", column)):
         return sheet
     left = LETTERS.index(span[1] or "A")

@@ -72,7 +72,7 @@ def integer(cell: str) -> int | None:
 def sort(cell: str) -> str:
     """What it mostly holds: "number", "percent", "stamp", "person", "coin", or else "word"."""
     cell = cell[:200]
-    if is_number(cell) or cell == UNSAVED:
+    if is_number(cell) or ERROR.fullmatch(cell):
         return "number"
     if cell.endswith("%") and is_number(cell[:-1].rstrip()):
         return "percent"
@@ -99,15 +99,6 @@ def counts_up(cells: Sequence[str]) -> bool:
     if len(values) < 3 or values[0] is None or (values[0] > 2 and len(values) < 5):
         return False
     return values == list(range(values[0], values[0] + len(values)))
-
-
-def alphabet(tokens: Counter[str]) -> list[str]:
-    """The few letters of which all the words are made, if they are too alike to be real words."""
-    text, longest = "".join(islice(tokens, 1000)).replace(" ", ""), max(map(len, tokens))
-    used = list(dict.fromkeys(text[:10_000].upper()))
-    fresh = len(tokens) >= 0.75 * tokens.total() or (len(used) < 3 and longest > 4)
-    few = text.isalpha() and 1 < len(used) <= min(6, len(text) / 2.5)
-    return used if few and fresh and longest > 2 else []
 
 
 def words(cell: str) -> str:

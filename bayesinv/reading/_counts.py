@@ -5,7 +5,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from bayesinv.reading import _cells
 from bayesinv.reading._cells import COIN, ERROR, MISSING, Row, key, quote, some
@@ -53,16 +53,16 @@ def _counts(column: Column, rows: Ints, sheet: Sheet, labels: Iterable[str] = ()
     if column.role == "percent" and not sheet.ask.kind:
         cause = f"Column {column} is headed as percentages, which do not tell the sample size."
         raise Refusal(f"{cause} Give the counts, unless these are they.", {"kind": "counts"})
-    sums = [0, *accumulate(counts)] if sheet.totals else []
-    cuts = [0, *(bisect(rows, t[0], key=sheet.lines.__getitem__) for t in sheet.totals), len(rows)]
-    for i, (line, name, row) in enumerate(sheet.totals):
+    total, start = sum(counts), 0
+    for line, name, row in sheet.totals:
         cell = "".join(row[column.number - 1 : column.number])
-        before, here, after = (sums[cut] for cut in cuts[i : i + 3])
-        right = (0, sums[-1], here - before, after - here)  # 0 for a formula not yet worked out
+        end = bisect(rows, line, key=sheet.lines.__getitem__)
+        right = (total, sum(counts[start:end]), 0)  # 0 for a formula not yet worked out
         if _cells.is_number(cell) and int(re.sub(r"[.,]00?$|\D", "", key(cell))) not in right:
             cause = f"The total on {sheet.unit} {line} is {cell}, but column {column} adds up to"
             remedy = declaring([*labels, name]) if labels else {}
-            raise Refusal(f"{cause} {sums[-1]:,}. Mend it, or delete it.", remedy, rows=[row])
+            raise Refusal(f"{cause} {total:,}. Mend it, or delete it.", remedy, rows=[row])
+        start = end
     return counts
 
 
@@ -96,24 +96,16 @@ def read_tall(labels: Column, column: Column, sheet: Sheet) -> Reading:
     sheet.notes.append(f"Read labels from column {labels} and their counts from column {column}.")
     named = (name not in ("", "(blank)") for name in labels.cells)
     rows = [i for i, has in enumerate(named) if has or key(column.cells[i]) not in MISSING]
-    names = [labels.cells[i] for i in rows]
+    names, known = [labels.cells[i] for i in rows], sheet.ask.known
     counts, sure = _counts(column, rows, sheet, names), bool(sheet.totals or sheet.exact)
-    if _ends_in_sum([counts]) and not (
-        sure or _is_name(names[-1]) or key(names[-1]) in sheet.ask.known
-    ):
+    if not (sure or _is_name(names[-1]) or key(names[-1]) in known) and _ends_in_sum([counts]):
         sheet.notes.append(f"Left out {sheet.place(rows.pop())}, the total of the rows above it.")
         del names[-1], counts[-1]
-    wordy = [_cells.sort(name) == "word" for name in names[:100]]
-    if (
-        sheet.separator == " "
-        and wordy.count(False) > 1
-        and not (sure or sheet.ask.known or any(wordy[1:-1]))
-    ):
-        for end in (end for end in (0, -1) if wordy[end]):  # "Week 3" is typed as "heads 7" is
+    for end in (0, -1) if len(rows) > 2 and not (sure or known or labels.heading) else ():
+        apart = end == 0 and sheet.after_gap(1) and not sheet.after_gap(2)
+        if apart or _cells.sort(names[end]) == "word" != labels.sort:  # "Week 3" above "heads 7"
             sheet.doubt_end(end, "counts")
-    elif len(rows) > 2 and sheet.after_gap(1) > sheet.after_gap(2) and not (sure or labels.heading):
-        sheet.doubt_end(0, "counts")
-    tossed = not sheet.ask.known and any(key(name) in COIN for name in names[:20])
+    tossed = not known and any(key(name) in COIN for name in names[:20])
     for i, name in zip(rows, names, strict=True):
         if not name or ERROR.fullmatch(name):
             cause = f"The count on {sheet.place(i)} has no label. Give it one."
@@ -125,9 +117,8 @@ def read_tall(labels: Column, column: Column, sheet: Sheet) -> Reading:
 
 
 def _ends_in_sum(table: list[Ints]) -> bool:
-    return all(len(counts) > 2 and 2 * counts[-1] == sum(counts) for counts in table) and any(
-        map(any, table)
-    )
+    """Whether, in every column, the last of three or more counts is the sum of the others."""
+    return all(len(c) > 2 and 2 * c[-1] == sum(c) for c in table) and any(map(any, table))
 
 
 def _finish(names: list[str], counts: Ints, rows: Ints, sheet: Sheet, sure: bool) -> Reading:

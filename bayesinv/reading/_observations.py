@@ -1,6 +1,5 @@
 """From cells that hold observations, singly or typed in a run, to counts."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
@@ -18,18 +17,32 @@ Parts = dict[str, Sequence[str]]  # the observations in each cell
 def read_columns(columns: list[Column], sheet: Sheet) -> Reading:
     sheet.notes.append(f"Used column{'s' * (len(columns) > 1)} {some(columns)}.")
     shared = lru_cache(4096)(lambda *cells: cells)  # equal rows take memory only once
-    return read_rows([*map(shared, *(c.cells for c in columns))], columns[0].heading, sheet)
+    return _read([*map(shared, *(c.cells for c in columns))], columns[0].heading, sheet)
 
 
-def read_rows(rows: list[Row], heading: str, sheet: Sheet) -> Reading:
+def read_sequence(heading: str, sheet: Sheet) -> Reading:
+    """Read every cell. Words that never recur are likelier to be a sentence than data."""
+    reading = _read(sheet.rows, heading, sheet)
+    headed = (_cells.role(heading) or heading.endswith("?")) and reading.n == len(sheet.rows)
+    told = headed or sheet.ask.kind or sheet.ask.known
+    varied = len(reading.labels) == reading.n and not pair_of(map(key, reading.labels))
+    if varied and reading.sequence and not told:
+        letters = dict.fromkeys("".join(reading.labels).upper())
+        cause = f"Nothing occurs twice from {sheet.place(0)} on. Type only the results, as in HTHH."
+        apart = declaring(letters) if len(letters) <= 6 else {}
+        raise Refusal(cause, {"kind": "observations"}, apart)
+    return reading
+
+
+def _read(rows: list[Row], heading: str, sheet: Sheet) -> Reading:
     """Read cells that have no labels beside them. There is a row for each of the sheet's."""
     seen, ask = Counter(chain.from_iterable(rows)), sheet.ask
     for cell in (cell for cell in seen if cell[:1] == "#" or cell[-1:] == "%"):
         if _cells.ERROR.fullmatch(cell) or (sort(cell) == "percent" and not ask.kind):
             _counts.count(cell, sheet, next(i for i, row in enumerate(rows) if cell in row))
     numeric = not ask.kind and _most(seen, "number")
-    matched = seen.total() - seen[""] == len(ask.declared) and not ask.known >= {*map(key, seen)}
-    if ask.kind == "counts" or (numeric and (matched or _cells.role(heading) == "count")):
+    one_each = seen.total() - seen[""] == len(ask.declared) and not ask.known >= {*map(key, seen)}
+    if ask.kind == "counts" or (numeric and (one_each or _cells.role(heading) == "count")):
         return _counts.read_unlabelled(rows, sheet)
     sheet.notes.append(f"Read observations from {sheet.place(0)} on.")
     blank = MISSING - ask.known if ask.known or _most(seen, "number", "coin") else {""}
@@ -41,8 +54,8 @@ def read_rows(rows: list[Row], heading: str, sheet: Sheet) -> Reading:
     if not spellings:
         raise Refusal("There are no observations yet.")
     _refuse_strays(spellings, rows, parts, sheet)
-    if not ask.kind:
-        _check_kind(spellings, numeric, heading, sheet)
+    if numeric:
+        _refuse_counts(spellings, heading, sheet)
     _note_sizes(rows, parts, spellings.total(), sheet)
     return tally(spellings, sheet, _each(rows, parts))
 
@@ -65,24 +78,18 @@ def are_observations(spellings: Counter[str]) -> bool:
     return many or (values <= {"0", "1"} and size > 2)
 
 
-def _check_kind(spellings: Counter[str], numeric: bool, heading: str, sheet: Sheet) -> None:
-    """Ask about numbers that could be counts, and about a line that could be a sentence."""
-    size, declared, observed = spellings.total(), sheet.ask.declared, {"kind": "observations"}
-    if numeric:
-        values = set(map(integer, spellings))
-        tossed = bool(set(COIN) & set(_cells.words(heading).split()) and values - {0, 1})
-        hinted = _cells.role(heading) in ("outcome", "repeat") and values <= set(range(21))
-        plain = size != len(declared) if declared else are_observations(spellings)
-        if (tossed and not declared) or not (plain or hinted):
-            cause = (
-                f"The numbers from {sheet.place(0)} ({some(spellings.elements())}) are ambiguous: "
-                "they could be observations, such as rolls of a die, or counts of outcomes."
-            ) + " For heads out of several tosses, add a column for the tails." * tossed
-            raise Refusal(cause, observed, *[{"kind": "counts"}] * (not tossed))
-    elif not declared and len(spellings) == size > 1 == len(sheet.rows):
-        for word in (word for word in spellings if re.search(r"\d|[HT]{3}", word)):
-            cause = f"Nothing occurs twice, and {quote(word)} does not look like one observation."
-            raise Refusal(f"{cause} Type only the results, as in 'HTHH'.", observed)
+def _refuse_counts(spellings: Counter[str], heading: str, sheet: Sheet) -> None:
+    """Ask about numbers that could be counts."""
+    values, declared = set(map(integer, spellings)), sheet.ask.declared
+    tossed = bool(set(COIN) & set(_cells.words(heading).split()) and values - {0, 1})
+    hinted = _cells.role(heading) in ("outcome", "repeat") and values <= set(range(21))
+    plain = spellings.total() != len(declared) if declared else are_observations(spellings)
+    if (tossed and not declared) or not (plain or hinted):
+        cause = (
+            f"The numbers from {sheet.place(0)} ({some(spellings.elements())}) are ambiguous: "
+            "they could be observations, such as rolls of a die, or counts of outcomes."
+        ) + " For heads out of several tosses, add a column for the tails." * tossed
+        raise Refusal(cause, {"kind": "observations"}, {} if tossed else {"kind": "counts"})
 
 
 def _note_sizes(rows: list[Row], parts: Parts, size: int, sheet: Sheet) -> None:
@@ -123,7 +130,9 @@ def _are_runs(tokens: Counter[str], runs: dict[str, str], ask: Ask) -> bool:
     """Whether words such as HTHH or 0110 hold one observation in each character."""
     used: Counter[str] = Counter()
     for word, run in islice(runs.items(), 1000):
-        used.update({character: run.count(character) * tokens[word] for character in set(run)})
+        used.update(
+            {character: run.count(character) * tokens[word] for character in dict.fromkeys(run)}
+        )
     size, longest, first = used.total(), max(map(len, runs.values())), quote(next(iter(runs)))
     single = longest < 8 and sum(tokens[digit] for digit in "0123456789") > 0.7 * tokens.total()
     if single or any(is_number(word) and not word.isdigit() for word in runs):
@@ -142,9 +151,10 @@ def _are_runs(tokens: Counter[str], runs: dict[str, str], ask: Ask) -> bool:
         return padded or regular or longest > 18
     if all(map(str.isupper, runs)) and size > 7 and len(used) <= min(6, longest / 2) >= 3:
         return True
-    if letters := _cells.alphabet(tokens):
+    few = 1 < len(used) <= min(6, size / 2.5) and "".join(used).isalpha() and longest > 2
+    if few and (len(tokens) >= 0.75 * tokens.total() or (len(used) == 2 and longest > 4)):
         cause = f"{first} may be one observation, or one in each letter."
-        raise Refusal(cause, declaring(letters), declaring(tokens))
+        raise Refusal(cause, declaring(used), declaring(tokens))
     return False
 
 
@@ -158,7 +168,8 @@ def _refuse_strays(spellings: Counter[str], rows: list[Row], parts: Parts, sheet
         cause = f"There is a {quote(first)} at position {n:,} ({sheet.place(at[0])}) {where}."
         remedies = [declaring([*usual, *odd]) if len(odd) <= 20 else {}]
         if first == sheet.text(at[0]) and len(rows) > 2 and at in ([0], [len(rows) - 1]):
-            remedies.insert(0, sheet.without_end(-bool(at[0]), "observations"))  # or a total
+            rest = sheet.only(0, -2) if at[0] else sheet.only(1, -1)  # a heading, or a total
+            remedies.insert(0, rest | {"kind": "observations"})
         blamed = [sheet.rows[i] for i in at]
         raise Refusal(f"{cause} Mend it, unless it is an outcome.", *remedies, rows=blamed)
 

@@ -1,255 +1,207 @@
-"""The shapes that a table may have, and which of them fit.
+"""Which shape a table has: observations, labels and counts, or a column for each outcome.
 
-A shape is UNLIKELY if the table speaks against it, so that only an argument chooses it. Otherwise
-it FITS. It is PLAIN if it accounts for the whole table in the usual way, and HEADED or SPELT_OUT
-if headings say so. The table is read if one shape ranks above all the others.
+The rules in `choose` are tried in order, from what headings spell out to what is merely possible.
+The first that finds any shape decides. If it finds one, that is read, and if several, we ask.
 """
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
 from bayesinv.reading import _cells
-from bayesinv.reading._cells import SAMPLE, commonest, counts_up, filled, integer, key, some, words
+from bayesinv.reading._cells import SAMPLE, commonest, counts_up, filled, key, some, words
 from bayesinv.reading._observations import are_observations
 from bayesinv.reading._outcomes import PAIRS
 from bayesinv.reading._sheet import Arguments, Refusal, Sheet
-from bayesinv.reading._table import ASIDE, WHO, Column
-
-UNLIKELY, FITS, PLAIN, HEADED, SPELT_OUT = range(5)
-Columns = list[Column]
+from bayesinv.reading._table import WHO, Column, Table
 
 
-class Fit(NamedTuple):
-    shape: str  # "observations", "tall" for labels and counts, or "wide" for a column each
-    columns: Columns
-    rank: int
+class Shape(NamedTuple):
+    name: str  # "observations", "tall" for labels and counts, or "wide" for a column each
+    columns: list[Column]
+
+    @property
+    def kind(self) -> str:
+        return "observations" if self.name == "observations" else "counts"
 
 
 def is_sequence(sheet: Sheet) -> bool:
     """Whether rows with no header hold cells of one sort, so that a cell's column means nothing."""
     rows = [filled(row[:SAMPLE]) for row in sheet.rows[:SAMPLE]]
-    wide = [row for row in rows if len(row) > 1]
-    if len(sheet.rows) == 1 and wide:
-        numbers = [*map(_cells.sort, rows[0])].count("number") / len(rows[0])
-        return (sheet.separator == " " and len(rows[0]) > 2) or not 0.25 < numbers < 0.75
-    if 2 * len(wide) < len(rows) or not wide:
-        return True
+    wide = [row for row in rows if len(row) > 1 and row[-1].strip(",;| ")]
     firsts = [row[0] for row in wide]
+    if 2 * len(wide) < len(rows) or (len(rows) == 1 and sheet.separator == " " and rows[0][2:]):
+        return True
     if (held := commonest(firsts)) != commonest(row[-1] for row in wide):
         return False
-    if held == "word":  # words move from column to column
-        return len(wide) == 1 or not set(firsts).isdisjoint(chain(*(row[1:] for row in wide)))
     if held == "coin" or len(wide) == 1:
         return True
-    if len(set(map(len, wide))) > 1:
-        return not counts_up(firsts)
+    if held == "word":  # words move from column to column
+        return not set(firsts).isdisjoint(chain(*(row[1:] for row in wide)))
     # Two numbers in each row may be a face and its count, or heads and tails.
-    sums = {sum(integer(cell) or 0 for cell in row) for row in wide}
-    paired = len(set(firsts)) == len(wide) or len(sums) == 1 or sheet.ask.kind == "counts"
-    return not (counts_up(firsts) or (paired and len(wide[0]) == 2))
+    return not counts_up(firsts) and set(map(len, wide)) != {2}
 
 
-def choose(columns: Columns, named: Columns, sheet: Sheet) -> Fit:
+def choose(table: Table, sheet: Sheet) -> Shape:
     """The one shape that fits, or a refusal with the arguments that choose each."""
-    useful = [c for c in columns if c in named or (c.sort and c.role not in ASIDE)]
-    useful, kind, fits = named if len(named) > 1 else useful, sheet.ask.kind, list[Fit]()
-    if kind != "observations":
-        fits += [*_wide(columns, useful, named, sheet), *_tall(columns, useful, named)]
-        fits += _counted_first(useful) if sheet.separator == " " else []
-    if kind != "counts":
-        fits += _observed(useful, named, kind)
-    fits.sort(key=lambda fit: (-len(fit.columns), fit.shape == "wide" and _are_small(fit.columns)))
-    fits = [fit for fit in fits if set(named) <= set(fit.columns)]
-    fits.sort(key=lambda fit: (-fit.rank, [c.role for c in fit.columns] != ["outcome", "sum"]))
-    start = f"From {sheet.place(0)} on"
-    if not fits:
-        cause = f"{start}, there are no {kind or 'data'} in columns {some(named or columns, 20)}."
-        raise Refusal(cause, *[{"kind": None}] * bool(kind))
-    best = fits[0]
-    if len(fits) > 1 and fits[1].rank == best.rank:
-        fits = [fit for fit in fits if fit.rank >= min(best.rank, FITS)][:12]
-        used = some((c for c in columns if any(c in fit.columns for fit in fits)), 20)
-        cause = f"{start}, the table is ambiguous: columns {used} can be read in several ways."
-        raise Refusal(cause, *(_arguments(fit, columns, sheet) for fit in fits))
-    numbers = best.columns[1:] if best.shape == "tall" else best.columns
-    told = kind or sheet.ask.known or best.columns[0].role == "outcome"
-    if best.rank == PLAIN and not told and _may_be_rolls(numbers):
-        remedy = _arguments(Fit("observations", numbers, FITS), columns, sheet)
-        sheet.doubt("The numbers were read as counts, but may be one observation each.", remedy)
-    return best
+    kind, start = sheet.ask.kind, f"From {sheet.place(0)} on"
+    for rule in _sides, _headed_counts, _repeats, _wide, _one_number, _one_answer, _possible:
+        shapes = [s for s in rule(table) if kind in (None, s.kind)]
+        shapes = [s for s in shapes if set(table.named) <= set(s.columns)]
+        if len(shapes) > 1:
+            used = some((c for c in table.columns if any(c in s.columns for s in shapes)), 20)
+            cause = f"{start}, the table is ambiguous: columns {used} can be read in several ways."
+            raise Refusal(cause, *(_arguments(shape, table, sheet) for shape in shapes[:12]))
+        if shapes and rule in (_wide, _one_number) and _may_be_rolls(shapes[0], table):
+            remedy = _arguments(Shape("observations", table.numbers), table, sheet)
+            sheet.doubt("The numbers were read as counts, but may be one observation each.", remedy)
+        if shapes:
+            return shapes[0]
+    cause = f"there are no {kind or 'data'} in columns {some(table.named or table.columns, 20)}"
+    raise Refusal(f"{start}, {cause}.", {"kind": None})
 
 
-def _arguments(fit: Fit, columns: Columns, sheet: Sheet) -> Arguments:
-    def name(c: Column) -> str | int:
-        alone = sum(key(other.heading) == key(c.heading) for other in columns) == 1
-        return c.heading if alone and re.fullmatch(r"[^\d,][^,]{0,60}", c.heading) else c.number
-
-    first, last, chosen = fit.columns[0].number, fit.columns[-1].number, fit.columns
-    kind = {"kind": "observations" if fit.shape == "observations" else "counts"}
-    if len(chosen) == last - first + 1 > 3:
-        return sheet.naming(f"{first}-{last}") | kind
-    if fit.shape == "tall" and len(_labels_for(chosen[-1], columns)) == 1:
-        chosen = chosen[-1:]
-    return sheet.naming(name(chosen[0]) if len(chosen) == 1 else [*map(name, chosen)]) | kind
+def _may_be_rolls(shape: Shape, table: Table) -> bool:
+    """Whether counts are small or much repeated, and nothing said that they are counts."""
+    values = [value for c in table.numbers for value in c.values]
+    told = table.ask.kind or table.ask.known or shape.columns[0].role == "outcome"
+    told = told or shape.columns[0].sort == "coin"
+    if told or shape.kind != "counts" or len(values) < 3:
+        return False
+    return _are_small(table.numbers) or (len(set(values)) < 0.8 * len(values) and max(values) <= 20)
 
 
-def _are_small(columns: Columns) -> bool:
+def _arguments(shape: Shape, table: Table, sheet: Sheet) -> Arguments:
+    """The arguments that choose this shape."""
+    first, last = shape.columns[0].number, shape.columns[-1].number
+    if len(shape.columns) == last - first + 1 > 3:
+        return sheet.naming(f"{first}-{last}") | {"kind": shape.kind}
+    names = [table.name_of(c) for c in shape.columns]
+    if shape.name == "tall" and len(table.labels_for(shape.columns[-1])) == 1:
+        names = names[-1:]
+    return sheet.naming(names if len(names) > 1 else names[0]) | {"kind": shape.kind}
+
+
+def _sides(table: Table) -> list[Shape]:
+    """Headings name the outcomes: those declared, Heads and Tails, or Heads and Tosses.
+
+    Columns after Heads and Tails are outcomes too if the rows add up alike with them.
+    """
+    numbers = [c for c in table.named or table.columns if c.sort in ("number", "")]
+    declared = [c for c in numbers if key(c.heading) in table.ask.known]
+    if len(declared) > 1:
+        return [Shape("wide", declared)]
+    trials = [c for c in numbers if c.role == "trials" or _cells.is_total(c.heading)]
+    numbers = [c for c in numbers if c.role != "percent" and not (c.numbering and c.role)]
+    for pair in (pair for pair in PAIRS if pair[0] not in ("1", "y")):
+        said = {c: set(pair) & set(words(c.heading).split()) for c in numbers}
+        sides = [c for c in numbers if len(said[c]) == 1]
+        if len(sides) == 1 == len(trials) and sides != trials:
+            return [Shape("wide", sides + trials)]
+        if len(sides) == 2 and said[sides[0]] != said[sides[1]]:
+            more = [c for c in table.numbers if c not in sides and c.number > sides[0].number]
+            groups = [sides + more, sides] if more else [sides]
+            even = [group for group in groups if _add_up_alike(group)]
+            return [Shape("wide", g) for g in (groups[:1] if table.size == 1 else even or groups)]
+    return []
+
+
+def _headed_counts(table: Table) -> list[Shape]:
+    """A heading such as Frequency says which column counts."""
+    counts = [c for c in table.columns if c.role == "count"]
+    if len(table.useful) == 1 and table.useful[0].distinct:  # to be refused as percentages
+        counts = counts or [c for c in table.columns if c.role == "percent"][:1]
+    return [Shape("tall", [label, c]) for c in counts for label in table.labels_for(c)]
+
+
+def _repeats(table: Table) -> list[Shape]:
+    """The headings are Toss 1, Toss 2 and so on. With `kind`, any numbered heading will do."""
+    answers = table.answers
+    repeated = all(c.role == "repeat" for c in answers) or (table.ask.kind and _stem(answers))
+    return [Shape("observations", answers)] if answers and repeated else []
+
+
+def _wide(table: Table) -> list[Shape]:
+    """There is one number under each heading, or the user has named columns unlike rolls."""
+    numbers = table.named or [c for c in table.columns if c.sort in ("number", "") and not c.role]
+    one_row = table.size == 1 and all(c.heading for c in numbers)
+    named = table.named and numbers == table.numbers and not _may_be_tall(numbers)
+    if len(numbers) > 1 and (one_row or (named and not _are_small(numbers) and not _stem(numbers))):
+        return [Shape("wide", numbers)]
+    return []
+
+
+def _one_number(table: Table) -> list[Shape]:
+    """One column holds numbers. They count the labels beside them, or are observations."""
+    if len(table.numbers) != 1 or not table.labels_for(table.numbers[0]):
+        return []
+    column, label = table.numbers[0], table.labels_for(table.numbers[0])[0]
+    if not set(table.answers) <= {label, column}:
+        return []
+    counted, observed = Shape("tall", [label, column]), Shape("observations", [column])
+    large = max(column.values, default=0) > max(6, table.size)
+    if label.role in WHO or (column.role == "outcome" and not large):
+        return [observed] if label.sort != "coin" else []
+    if not label.distinct or table.has_replies:
+        return []
+    if label.sort != "number":
+        bits = table.size > 2 and label.heading and set(column.values) <= {0, 1}
+        rolls = bits or (table.size > 4 and _are_small([column]))
+        plain = label.role == "outcome" or not rolls
+    elif table.size > 12 and are_observations(Counter(column.sample)):
+        return [observed]
+    else:
+        plain = (large and label.numbering) or words(label.heading) in ("face", "outcome", "value")
+    return [counted] if plain else [observed, counted]
+
+
+def _one_answer(table: Table) -> list[Shape]:
+    """Only one column is left once names, times and row numbers are set aside."""
+    if len(table.answers) != 1 or (column := table.answers[0]).role in ("count", "trials"):
+        return []
+    shapes, first = [Shape("observations", [column])], table.columns[0]
+    if table.spaced and first.cells[:2] == ["1", "2"] and column.distinct and not column.heading:
+        shapes.append(Shape("tall", [column, first]))  # "1 red" and "2 blue" may be counts
+    return shapes
+
+
+def _possible(table: Table) -> list[Shape]:
+    """Every way in which the columns could be read, the fullest first."""
+    answers, numbers, kind = table.answers or table.useful, table.numbers, table.ask.kind
+    sorts = dict.fromkeys(c.sort for c in answers)
+    alike = [[c for c in answers if c.sort == held] for held in sorts]
+    groups = [table.named] if table.named and kind else alike
+    shapes = [Shape("observations", group) for group in groups if len(group) > 1]
+    rolls = _are_small(numbers) and _cells.role(_stem(numbers)) == "outcome"
+    if len(numbers) > 1 and not rolls and (numbers[0].heading or not _may_be_tall(numbers)):
+        shapes.append(Shape("wide", numbers))
+    for column in [c for c in table.columns if c.role == "sum"] + numbers[:SAMPLE]:
+        labels = [c for c in table.labels_for(column) if c.role not in WHO or len(numbers) == 1]
+        labels = [c for c in labels if c.distinct or kind or c in table.named or not c.heading]
+        shapes += [Shape("tall", [label, column]) for label in labels]
+    if len(numbers) == 1 and not table.labels_for(numbers[0]):
+        shapes.append(Shape("tall", numbers))
+    return shapes + [Shape("observations", [c]) for c in answers]
+
+
+def _are_small(columns: list[Column]) -> bool:
+    """Whether they hold only what a coin or a die shows."""
     values = {value for c in columns for value in c.values}
     return values <= {0, 1} or values <= set(range(1, 7))
 
 
-def _may_be_rolls(columns: Columns) -> bool:
-    values = [value for c in columns for value in c.values]
-    recur = len(set(values)) < 0.8 * len(values) and max(values) <= 20
-    return len(values) > 2 and (recur or _are_small(columns))
-
-
-def _stems(columns: Columns) -> set[str]:
-    return {re.sub(r"\s*#?\d+\s*", "", c.heading) for c in columns}
-
-
-def _add_up_alike(columns: Columns) -> bool:
-    rows = zip(*(c.cells[:SAMPLE] for c in columns), strict=True)
-    sums = Counter(sum(integer(cell) or 0 for cell in row) for row in rows)
+def _add_up_alike(columns: list[Column]) -> bool:
+    sums = Counter(map(sum, zip(*(c.values for c in columns), strict=False)))
     return sums.total() > 2 and max(sums.values()) > 0.9 * sums.total()
 
 
-def _observed(useful: Columns, named: Columns, kind: str | None) -> Iterator[Fit]:
-    """Each cell of one column, or of several like columns, holds what was observed."""
-
-    def rank(c: Column) -> int:
-        dull = c.sort == "word" and (c.distinct or (c.variety == 1 and c.role != "outcome"))
-        dull = dull and not any(o is not c and set(o.sample) & set(c.sample) for o in useful[:20])
-        odd = (dull and c.role != "repeat") or c.numbering or c.role in ("count", "trials", "sum")
-        return UNLIKELY if odd and c not in named else FITS
-
-    found = [c for c in useful if c.role not in WHO]
-    found = named or [c for c in found if not c.numbering] or found[-1:]
-    likely = list(filter(rank, found))
-    for held in dict.fromkeys(c.sort for c in likely[: 1 if named else None]):
-        if len(group := named or [c for c in likely if c.sort == held]) > 1:
-            repeats = all(c.role == "repeat" for c in likely)  # Toss 1, Toss 2, …
-            repeats |= bool(kind) and len(_stems(likely)) == 1 < len({c.heading for c in likely})
-            alike = len(_stems(group)) == 1 or _are_small(group)
-            rolls = (alike and not _add_up_alike(group)) or any(c.role == "outcome" for c in group)
-            odd = named and held == "number" and not rolls
-            yield Fit("observations", group, HEADED if repeats else UNLIKELY if odd else FITS)
-    yield from (Fit("observations", [c], rank(c)) for c in found)
+def _may_be_tall(columns: list[Column]) -> bool:
+    """Whether these could be faces and their counts, as heads and tails out of 10 could not."""
+    return len(columns) == 2 and columns[0].distinct and not _add_up_alike(columns)
 
 
-def _wide(columns: Columns, useful: Columns, named: Columns, sheet: Sheet) -> Iterator[Fit]:
-    """Each column counts one outcome, in one row or in a row for each student."""
-    numbers, known = [c for c in useful if c.sort in ("number", "")], sheet.ask.known
-    unfilled = [c for c in columns if not (c.sort or c.role or named)]  # 0, or forgotten?
-    values = [c for c in numbers if c.role not in (*WHO, "trials", "sum")]
-    values = named or [c for c in values if not c.numbering and not _cells.is_total(c.heading)]
-    declared = [c for c in numbers if key(c.heading) in known]
-    headed, rows = all(c.heading and c.role != "count" for c in values), len(sheet.rows)
-    every = headed and rows == 1 and len(values) > 2
-    if len(declared) > 1 and set(named) <= set(declared):
-        yield Fit("wide", declared, SPELT_OUT)
-    elif len(named) != 1 and not every and (coin := _coin_columns(numbers + unfilled)):
-        for group in [named] if named else _with_further_sides(coin, values):
-            yield Fit("wide", group, SPELT_OUT)
-    elif len(values) > 1 and set(values) <= set(numbers):
-        rolls = any(c.role in ("outcome", "repeat") for c in values)
-        rolls |= _are_small(values) and [*map(_cells.role, _stems(values))] == ["outcome"]
-        # With no headings, two columns are labels and counts unless something says otherwise.
-        paired = len(values) == 2 and not headed and values[0].distinct
-        paired &= not _add_up_alike(values) and (len(known) != 2 or rows == 2)
-        rank = UNLIKELY if rolls or paired else PLAIN if headed and rows == 1 else FITS
-        yield Fit("wide", values + unfilled if rank == PLAIN else values, rank)
-
-
-def _coin_columns(numbers: Columns) -> Columns:
-    """Columns such as Heads and Tails, or Heads and Tosses."""
-    said = {c: set(words(c.heading).split()) for c in numbers if not (c.numbering and c.role)}
-    trials = [c for c in numbers if c.role == "trials" or _cells.is_total(c.heading)]
-    for pair in (pair for pair in PAIRS if pair[0] not in ("1", "y")):
-        first, second = ([c for c in said if said[c] & set(pair) == {side}] for side in pair)
-        found = first + second if first and second else first + second + trials
-        if len(set(found)) == 2 and len(first) < 2 > len(second) and first + second:
-            return found
-    return []
-
-
-def _with_further_sides(coin: Columns, values: Columns) -> list[Columns]:
-    """Further columns are outcomes too if the rows add up alike with them, and not without."""
-    more = [c for c in values if c not in coin and c.number > coin[0].number]
-    groups = [coin + more, coin] if more and set(coin) <= set(values) else [coin]
-    if any(key(c.heading) in ("edge", "side", "other") for c in more):
-        return groups[:1]
-    return list(filter(_add_up_alike, groups)) or groups
-
-
-def _tall(columns: Columns, useful: Columns, named: Columns) -> Iterator[Fit]:
-    """One column counts the outcomes that another names."""
-    values = [c for c in useful if c.sort in ("number", "percent", "")]
-    values = [c for c in values if c in named or c.role not in WHO]
-    values = [c for c in values if not c.numbering] or [c for c in useful[1:][-1:] if c in values]
-    if len(useful) == 1 and useful[0].distinct and useful[0].role != "count" and not named:
-        values = [c for c in columns if c.role == "percent"][:1] or values
-    rivals = [c for c in useful if c in values or 1 < len(set(c.sample)) < len(c.sample)]
-    for counts in values[:SAMPLE]:
-        labels = _labels_for(counts, useful)
-        if len(named) == 1 and named[0] is not counts:
-            labels = named if named[0] not in values or counts.role == "count" else []
-        if not labels and counts.role != "sum":
-            yield Fit("tall", [counts], UNLIKELY)
-        for label in labels if len(named) < 3 else []:
-            rank = _rank_of_pair(label, counts, any(c.role in ("stamp", "person") for c in columns))
-            if len(named) == 2 and label.sort != "number":
-                rank = HEADED
-            elif len(named) == 2 and label.heading and rank == FITS:
-                rank = FITS if label.numbering or label.role == "outcome" else UNLIKELY
-            elif rank == PLAIN and not named and set(rivals) - {label, counts}:
-                rank = FITS
-            yield Fit("tall", [label, counts], rank)
-
-
-def _counted_first(columns: Columns) -> Iterator[Fit]:
-    """Typed lines such as "1 red" and "2 blue" may be counts as well as a numbered list."""
-    if len(columns) == 2 and columns[0].cells[:2] == ["1", "2"] and columns[0].numbering:
-        label = columns[1]
-        if label.distinct and label.sort != "number" and not label.heading:
-            yield Fit("tall", columns[::-1], FITS if label.sort == "coin" else UNLIKELY)
-
-
-def _labels_for(counts: Column, columns: Columns) -> Columns:
-    """The columns that are likeliest to say what is counted."""
-
-    def merit(c: Column) -> tuple[bool, ...]:
-        naming, wordy = c.role not in (*WHO, "count", "trials"), c.sort != "number"
-        headed = c.role == "outcome", bool(c.heading)
-        return c.variety > 1, naming, wordy, *headed, wordy or c.numbering, c.distinct
-
-    labels = [c for c in columns if c is not counts and c.role not in (*ASIDE, "repeat", "sum")]
-    if counts.role != "count":  # numbers are labels only if they come first and never recur
-        labels = [c for c in labels if c.sort != "number" or (c is columns[0] and c.distinct)]
-    best = max(map(merit, labels), default=())
-    return [c for c in labels if merit(c) == best]
-
-
-def _rank_of_pair(label: Column, counts: Column, replies: bool) -> int:
-    if counts.role in ("count", "percent"):
-        return HEADED
-    rows = len(counts.cells)
-    large = counts.variety > 1 and max(counts.values, default=0) > max(6, rows)
-    hinted = counts.role in ("outcome", "repeat") and not (large and label.role == "outcome")
-    listing = label.role in WHO or (replies and label.role == "outcome")
-    if listing or (hinted and label.sort != "coin"):
-        return UNLIKELY
-    if not label.distinct:
-        return FITS if label.sort == "coin" and not label.heading else UNLIKELY
-    if words(label.heading) in ("face", "outcome", "value"):
-        return PLAIN
-    if label.sort == "number":
-        if counts.role == "sum" or (rows > 12 and are_observations(Counter(counts.cells))):
-            return UNLIKELY
-        return PLAIN if large and label.numbering else FITS
-    bits = rows > 2 and label.heading and set(counts.values) <= {0, 1}
-    rolls = bits or (rows > 4 and _are_small([counts]))
-    return FITS if rolls and label.role != "outcome" else PLAIN
+def _stem(columns: list[Column]) -> str:
+    """What is common to headings that differ only in a number, as Die 1 and Die 2 do."""
+    stems = {re.sub(r"\s*#?\d+\s*", "", c.heading) for c in columns}
+    return stems.pop() if len(stems) == 1 < len({c.heading for c in columns}) else ""

@@ -134,14 +134,15 @@ class Sheet:
         """Note what would change every estimate if it were wrong, and what settles it."""
         self.doubts.append((sentence, remedy))
 
-    def without_end(self, end: int, kind: str) -> Arguments:
-        """The arguments that leave out the first row (0) or the last (-1)."""
-        top, bottom = (0, -2) if end else (1, -1)
-        return self.naming(f"{self.lines[top]}:{self.lines[bottom]}") | {"kind": kind}
+    def only(self, first: int, last: int) -> Arguments:
+        """The argument that reads exactly the rows from the first to the last."""
+        return self.naming(f"{self.lines[first]}:{self.lines[last]}")
 
     def doubt_end(self, end: int, kind: str) -> None:
-        row, what = f"{quote(self.text(end))} on {self.place(end)}", "note" if end else "heading"
-        self.doubt(f"{row} was counted, but may be a {what}.", self.without_end(end, kind))
+        """Note that the first row (0) or the last (-1) was counted, though unlike the rest."""
+        what, rest = ("note", self.only(0, -2)) if end else ("heading", self.only(1, -1))
+        row = f"{quote(self.text(end))} on {self.place(end)}"
+        self.doubt(f"{row} was counted, but may be a {what}.", rest | {"kind": kind})
 
     def compare(self, rows: Iterable[int], sizes: Sequence[int], verb: str) -> None:
         """Name those of these rows that have more or fewer observations than most."""

@@ -1,89 +1,121 @@
 """The columns of a table, and what each is for."""
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
 from numbers import Integral
 
 from bayesinv.reading import _cells
 from bayesinv.reading._cells import SAMPLE, Row, filled, key, quote, some
 from bayesinv.reading._sheet import Refusal, Sheet, listed
 
-ASIDE = ("stamp", "percent", "aside")
+_ASIDE = ("stamp", "percent", "aside", "sum")
 WHO = ("index", "person")
 _TYPED = re.compile(r"([0-6 ]{8,},)+|(?=(.*,)?0\d)([01]+,)+")  # 0110 is tosses, not a count
 
 
-@dataclass(eq=False)
 class Column:
-    number: int  # counted from 1, as the user does
-    heading: str
-    cells: list[str]
-
-    def __post_init__(self) -> None:
-        self.sample = filled(self.cells[:SAMPLE]) or filled(self.cells)[:SAMPLE]
+    def __init__(self, number: int, heading: str, cells: list[str]) -> None:
+        self.number, self.heading, self.cells = number, heading, cells  # counted from 1
+        self.sample = filled(cells[:SAMPLE]) or filled(cells)[:SAMPLE]
         self.values = [n for n in map(_cells.integer, self.sample) if n is not None]
         self.sort = _cells.commonest(self.sample)
         self.role = self._role()
-        many = filled(self.cells[:10_000]) or self.sample
+        many = filled(cells[:10_000]) or self.sample
         self.variety = len(set(map(key, set(many))))
         self.distinct = self.variety == len(many)
+        #: Whether it counts up, as an index and the faces of a die do. A few rows prove little.
+        runs = self.values in ([1], [0, 1], [1, 2]) or _cells.counts_up(self.sample)
+        self.numbering = runs and (number == 1 or not heading or len(self.values) > 4)
 
     def __str__(self) -> str:
         return quote(self.heading) if self.heading else str(self.number)
 
     def _role(self) -> str:
         """What the heading says, where the cells bear it out."""
-        told = _cells.role(self.heading)
+        told, text = _cells.role(self.heading), ",".join([*self.sample, ""])
         if self.sort in ("stamp", "percent", "person"):
             return self.sort
-        typed = _TYPED.fullmatch(",".join([*self.sample, ""])) and told in ("", "trials")
-        if typed or (self.sort == "coin" and told not in ("person", "repeat")):
+        if told in ("", "trials") and _TYPED.fullmatch(text):
             return "outcome"
         if self.sort == "word" and key(self.heading) == "tally":
             return "aside"
-        numeric = told in ("count", "trials", "index", "percent") and self.sort != "number"
-        timeless = told == "stamp" and not re.search(r"\d", "".join(self.sample))
-        return "" if numeric or timeless else told
-
-    @cached_property
-    def numbering(self) -> bool:
-        """Whether it counts up, as an index and the faces of a die do."""
-        values, size = self.values, len(self.sample)
-        if (
-            len(values) < size
-            or self.role == "count"
-            or (size < 5 and self.number > 1 and self.heading)
-        ):
-            return False
-        patchy = size >= 10 and values == sorted(set(values)) and values[-1] < 1.2 * size
-        short = values in ([1], [1, 2], [0, 1]) and (not self.heading or self.role == "outcome")
-        return _cells.counts_up(self.sample) or patchy or short
+        needs_digits = told in ("count", "trials", "index", "percent", "stamp")
+        return "" if needs_digits and not re.search(r"\d", text) else told
 
 
-def find_columns(sheet: Sheet, header: Row, names: list[str]) -> tuple[list[Column], list[Column]]:
-    """The columns that have a heading or a cell, and those of them that the user has named."""
+class Table:
+    """The columns that have a heading or a cell, sorted by what they can be for."""
+
+    def __init__(self, sheet: Sheet, header: Row, names: list[str]) -> None:
+        self.columns, self.size, self.ask = _columns(sheet, header), len(sheet.rows), sheet.ask
+        _mark_sums(self.columns)
+        self.spaced = sheet.separator == " "
+        self.has_replies = any(c.role in ("stamp", "person") for c in self.columns)
+        self.named = list(dict.fromkeys(self._look_up(name, sheet) for name in names))
+        self.useful = [c for c in self.columns if c.sort and c.role not in _ASIDE]
+        #: Those that may hold observations or counts.
+        self.answers = self.named or self._answers()
+        self.numbers = [c for c in self.answers if c.sort in ("number", "percent", "")]
+
+    def _answers(self) -> list[Column]:
+        def is_dull(c: Column) -> bool:
+            """Whether it holds row numbers, or words of its own that never recur or never vary."""
+            if c.sort != "word":
+                return c.numbering and c.role != "repeat" and c is not found[-1]
+            shared = any(o is not c and set(o.sample) & set(c.sample) for o in found[:20])
+            return (c.distinct or c.variety == 1) and not shared and c.role != "repeat"
+
+        found = [c for c in self.useful if c.role not in WHO]
+        return [c for c in found if not is_dull(c)] or found[-1:]
+
+    def labels_for(self, counts: Column) -> list[Column]:
+        """The columns that are likeliest to say what this one counts."""
+
+        def merit(c: Column) -> tuple[bool, ...]:
+            naming = c.variety > 1 and c.role not in WHO
+            return c in self.named, naming, c.sort != "number", c.role == "outcome", c.numbering
+
+        labels = [c for c in self.useful if c is not counts and c.role not in ("repeat", "count")]
+        if counts.role != "count":  # numbers are labels only if they come first and never recur
+            labels = [
+                c for c in labels if c.sort != "number" or (c is self.useful[0] and c.distinct)
+            ]
+        best = max(map(merit, labels), default=())
+        return [c for c in labels if merit(c) == best]
+
+    def name_of(self, column: Column) -> str | int:
+        """Its heading, if that is enough to find it by, or else its number."""
+        alone = sum(key(c.heading) == key(column.heading) for c in self.columns) == 1
+        plain = re.fullmatch(r"[^\d,][^,]{0,60}", column.heading)
+        return column.heading if alone and plain else column.number
+
+    def _look_up(self, name: str, sheet: Sheet) -> Column:
+        found = [c for c in self.columns if str(c.number) == name]
+        found = found or [c for c in self.columns if key(c.heading) == key(name)]
+        if len(found) == 1:
+            return found[0]
+        choices = some((f"{c.number} ({c})" if c.heading else c for c in found or self.columns), 20)
+        cause = f"There is {'more than one' if found else 'no'} column {quote(name)}"
+        remedies = [sheet.naming(c.number) for c in found] or [{"column": None}]
+        raise Refusal(f"{cause}. The columns are: {choices}.", *remedies)
+
+
+def _columns(sheet: Sheet, header: Row) -> list[Column]:
     columns = []
     for i in range(_width(sheet, header)):
-        cells = [row[i] if i < len(row) else "" for row in sheet.rows]
-        if any(cells) or any(header[i : i + 1]):
-            columns.append(column := Column(i + 1, "".join(header[i : i + 1]), cells))
-            stray = any(header) and not column.heading and 2 * cells.count("") >= len(cells)
-            if sheet.header and _cells.role(column.heading) == "count":
+        heading, cells = (
+            "".join(header[i : i + 1]),
+            [r[i] if i < len(r) else "" for r in sheet.rows],
+        )
+        if heading or any(cells):
+            columns.append(column := Column(i + 1, heading, cells))
+            stray = any(header) and not heading and 2 * cells.count("") >= len(cells)
+            if sheet.header and heading == "count":
                 column.sort, column.role = "number", "count"
-            elif key(column.heading) == "no" and "yes" in map(key, header):
+            elif key(heading) == "no" and "yes" in map(key, header):
                 column.role = ""  # an answer, and not a row number
             elif stray or (len(columns) > 2 and _is_share(column)):
                 column.role = "aside"
-    numbers = [c for c in columns if c.sort == "number" and not c.numbering]
-    numbers = [c for c in numbers if c.role not in (*WHO, *ASIDE)]
-    for whole in numbers[:1] + numbers[-1:] if len(numbers) > 2 else []:
-        rows = zip(whole.values, *(c.values for c in numbers if c is not whole), strict=False)
-        adds = [n == sum(rest) for n, *rest in rows]
-        headed = whole is numbers[-1] and _cells.is_total(whole.heading)
-        if headed or (whole.role != "repeat" and sum(adds) >= 0.9 * len(adds) > 2):
-            whole.role = "sum"  # of the other columns, in each row
-    return columns, list(dict.fromkeys(_look_up(name, columns, sheet) for name in names))
+    return columns
 
 
 def _width(sheet: Sheet, header: Row) -> int:
@@ -106,25 +138,23 @@ def _is_share(column: Column) -> bool:
     return len(column.values) < len(column.sample) and (0.97 < total < 1.03 or 99 < total < 101)
 
 
+def _mark_sums(columns: list[Column]) -> None:
+    """Mark a last column that is, in each row, the sum of the others."""
+    numbers = [c for c in columns if c.sort == "number" and c.role not in (*WHO, *_ASIDE)]
+    numbers = [c for c in numbers if not (c.numbering and c is columns[0])]
+    if len(numbers) > 2 and numbers[-1].role != "repeat":
+        adds = [row[-1] == sum(row[:-1]) for row in zip(*(c.values for c in numbers), strict=False)]
+        if _cells.is_total(numbers[-1].heading) or sum(adds) >= 0.9 * len(adds) > 2:
+            numbers[-1].role = "sum"
+
+
 def names_in(sheet: Sheet) -> list[str]:
-    if (column := sheet.ask.column) is None or isinstance(column, Integral):
-        return [str(column)] * (column is not None)
-    if isinstance(column, str) and (name := _cells.clean(column)):
-        tops = {key(cell) for row in [sheet.header, *sheet.rows[:20]] for cell in row}
-        for whole in (whole for whole in (name, name.strip("'\"")) if key(whole) in tops):
-            return [whole]
-        if "," not in name and not name.lstrip("'[")[:1].isdigit():
-            return [name]
+    """The headings or numbers that `column` lists. A heading may itself hold a comma."""
+    if (column := sheet.ask.column) is None:
+        return []
+    name = _cells.clean(str(column)).strip("'\"")
+    tops = {key(cell) for row in [sheet.header, *sheet.rows[:20]] for cell in filled(row)}
+    single = isinstance(column, str) and name[:1].isalpha() and "," not in name
+    if single or isinstance(column, Integral) or key(name) in tops:
+        return [name]
     return listed(column, "column")
-
-
-def _look_up(name: str, columns: list[Column], sheet: Sheet) -> Column:
-    """A column by its number, or else by its heading."""
-    found = [c for c in columns if str(c.number) == name]
-    found = found or [c for c in columns if key(c.heading) == key(name)]
-    if len(found) == 1:
-        return found[0]
-    choices = some((f"{c.number} ({c})" if c.heading else c for c in found or columns), 20)
-    cause = f"There is {'more than one' if found else 'no'} column {quote(name)}"
-    remedies = [sheet.naming(c.number) for c in found] or [{"column": None}]
-    raise Refusal(f"{cause}. The columns are: {choices}.", *remedies)

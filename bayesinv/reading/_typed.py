@@ -17,6 +17,7 @@ _PAIRS = (
     re.compile(rf"{_NUMBER} {_LABEL}(?:[,;] ?| and | (?=\d)|\.?$)"),
 )
 _OUT_OF = re.compile(r"(?i)(\d{1,15}) (heads?|tails?) (?:out of|of|in) (\d{1,15})( [a-z]+)?\.?")
+_DIGIT = re.compile(r"\d")
 _GAP = re.compile(rf"(?i)  +|: +| [-–] (?=\d|{_SIDE})")
 
 
@@ -29,11 +30,12 @@ def typed_pairs(text: str) -> list[Numbered]:
     for pattern in _PAIRS:
         rows = [(number, row) for number, line in lines for row in _pairs(line, pattern)]
         pairs = [row for _, row in rows if len(row) == 2]
+        others = [sort(row[0]) for _, row in rows if len(row) == 1]
         labels = {key(label) for label, _ in pairs}
-        tossed = labels <= set(COIN) and (pattern is _PAIRS[0] or len(pairs) > len(lines))
-        unread = [sort(row[0]) for _, row in rows if len(row) == 1]
-        most = len(pairs) > len(unread) or (tossed and len(pairs) == len(unread) > 1)
-        if most and set(unread) <= {"word"} and (tossed or len(labels) == len(pairs)):
+        # Labels recur in a numbered list, as in "1 H, 2 H", but sides may in "Al: 6H 4T".
+        sides = labels <= set(COIN) and len(pairs) > len(lines)
+        fits = len(pairs) > len(others) and set(others) <= {"word"}
+        if fits and (sides or len(labels) == len(pairs)):
             bare = {" ".join(pair[::way]) for pair in pairs for way in (1, -1)}
             is_table = 2 * sum(clean(line) in bare for _, line in raw) >= max(3, len(pairs))
             return list(spaced(iter(raw))) if is_table else [*rows]
@@ -73,17 +75,22 @@ def _splitter(lines: list[str]) -> Callable[[str], list[str]]:
     seen = Counter(word for line in lines for word in line.split())
     body = _body(lines, seen)
     form, words = _form(body[0]), [line.split() for line in body]
-    tosses = form in (("coin",), ("word", "coin"))
-    loose = not (tosses or "number" in form or _GAP.search(body[0].strip()))
-    if loose and (len(lines) == 1 or 3 * sum(len(set(w)) < len(w) for w in words) >= len(body)):
-        fresh = [line for line in lines if all(seen[word] == 1 for word in line.split())]
-        prose = {*takewhile(fresh.__contains__, lines), *filter(re.compile(r"\d").search, fresh)}
-        return lambda line: [line] if line in prose and lines[1:] else line.split()  # red blue red
-    answers = {line[-1] for line in words if line[1:]}
-    if loose and len(set(body)) == len(body) > 4 and 1 < len(answers) < 0.7 * len(body):
-        return lambda line: [line] if ": " in line else line.strip().rsplit(" ", 1)  # Al red
-    table = _Table(lines, body)
-    return table.split if len(form) - bool(table.stem) > 1 else lambda line: [line]
+    if set(form) == {"word"} and not _GAP.search(body[0].strip()):
+        if len(lines) == 1 or 3 * sum(len(set(w)) < len(w) for w in words) >= len(body):
+            fresh = [line for line in lines if all(seen[word] == 1 for word in line.split())]
+            prose = {*takewhile(fresh.__contains__, lines), *filter(_DIGIT.search, fresh)}
+            return lambda line: [line] if line in prose and lines[1:] else line.split()  # red blue
+        answers = {w[-1] for w in words if len(w) > 1}
+        if len(set(body)) == len(body) > 4 and 1 < len(answers) < 0.7 * len(body):
+            return lambda line: [line] if ": " in line else line.strip().rsplit(" ", 1)  # Al red
+    numbered = form == ("word", "number") and len({_cells(line)[0] for line in body}) == 1 < len(
+        body
+    )
+    if (
+        len(form) == 1 or numbered or (len(lines) == 1 and form == ("coin", "word"))
+    ):  # "Option 1" and "Option 2" are labels
+        return lambda line: [line]
+    return _Table(lines, body).split
 
 
 def _cells(line: str) -> list[str]:
@@ -113,16 +120,13 @@ class _Table:
 
     def __init__(self, lines: list[str], body: list[str]) -> None:
         self.sample, self.form = set(lines), _form(body[0])
+        self.above = {a for a, b in pairwise(lines[:7]) if b in body and a not in body[1:]}
         self.colons = all(": " in line for line in body)
-        padded = [line for line in body if "  " in line.strip()]
-        self.edges = {e for line in padded for e in _edges(line) if 2 * len(padded) >= len(body)}
+        self.ends = {line.split()[-1] for line in body}
+        self.aligned = 2 * sum("  " in line.strip() for line in body) >= len(body)
+        self.edges = {edge for line in body if "  " in line.strip() for edge in _edges(line)}
         overlay = "".join(map(max, zip_longest(*body, fillvalue=" ")))
         self.spans = [column.span() for column in re.finditer(r"\S+( \S+)*", overlay)]
-        self.above = {a for a, b in pairwise(lines[:7]) if b in body and a not in body[1:]}
-        first, *others = {_cells(line)[0] for line in body}
-        numbered = self.form[:2] == ("word", "number") and len(body) > 1 and not others
-        self.stem = first if numbered else None  # "Option" in "Option 1", "Option 2"
-        self.ends = {line.split()[-1] for line in body if not numbered}
 
     def split(self, line: str) -> list[str]:
         words = line.split()  # which is quick, and enough for a line just like those of the body
@@ -132,11 +136,11 @@ class _Table:
         row = self._headings(line) if line in self.above else []
         if not row and self._is_prose(line, row := _cells(line)):
             return [line]
-        if self.edges and len(row) - (role(row[-1]) == "aside") < len(self.spans):
-            for i, (start, end) in enumerate(self.spans):
+        if self.aligned and len(row) - (role(row[-1]) == "aside") < len(self.spans):
+            for i, (start, end) in enumerate(self.spans):  # put back the empty cells
                 if line[start:end].isspace() and line[end:].strip():
                     row.insert(i, "")
-        return [" ".join(row[:2]), *row[2:]] if row[:1] == [self.stem] else row
+        return row
 
     def _headings(self, line: str) -> list[str]:
         """The headings in the line above the body, if it has them."""
@@ -146,21 +150,17 @@ class _Table:
         told = is_header(words) or role(words[-1]) == "count" or set(self.form) == {"number"}
         if len(pieces) < len(words) == width and (told or width > 2):
             return words
-        if len(words) == width - 1 and is_header(words) and line[0] != " ":
-            return ["", *words]
         return pieces if len(pieces) > 1 else []
 
     def _is_prose(self, line: str, row: list[str]) -> bool:
         """Whether a line with words in it is a title or a note, by how it differs from the body."""
         form = tuple(map(sort, row))
-        if "word" not in form or "  " in line.strip() or is_total(row[0]) or is_total(row[-1]):
+        if "word" not in form or "  " in line.strip() or is_total(row[0]):
             return False
-        askew = bool(self.edges) and self.edges.isdisjoint(_edges(line))
-        caption = ": " in line and not self.colons and form[-1] != "number"
+        askew = self.aligned and self.edges.isdisjoint(_edges(line))
+        caption = ": " in line and not self.colons
         long = sum(sort(word) == "word" for word in line.split()) > 2
-        odd = form != self.form or bool(re.fullmatch(r"(19|20)\d\d", row[-1]))
-        unlike = len(form) != len(self.form) or form[::-1] == self.form != form
-        return askew or caption or unlike or (long and odd)
+        return askew or caption or len(form) != len(self.form) or (long and form != self.form)
 
 
 def _edges(line: str) -> set[int]:

@@ -145,10 +145,7 @@ def _are_runs(tokens: Counter[str], runs: dict[str, str], ask: Ask) -> bool:
             raise Refusal(cause, declaring("HT"), declaring(["HH", "HT", "TH", "TT"]))
         return True
     if all(map(str.isdigit, runs.values())):
-        bits, pips = used["0"] + used["1"], sum(used[face] for face in "123456")
-        padded = bits == size and any(run[0] == "0" and len(run) > 1 for run in runs.values())
-        regular = max(bits, pips) >= 0.9 * size and longest >= (3 if ask.kind else 8)
-        return padded or regular or longest > 18
+        return _are_digit_runs(runs, used, ask)
     if all(map(str.isupper, runs)) and size > 7 and len(used) <= min(6, longest / 2) >= 3:
         return True
     few = 1 < len(used) <= min(6, size / 2.5) and "".join(used).isalpha() and longest > 2
@@ -156,6 +153,15 @@ def _are_runs(tokens: Counter[str], runs: dict[str, str], ask: Ask) -> bool:
         cause = f"{first} may be one observation, or one in each letter."
         raise Refusal(cause, declaring(used), declaring(tokens))
     return False
+
+
+def _are_digit_runs(runs: dict[str, str], used: Counter[str], ask: Ask) -> bool:
+    """Whether they can hardly be numbers: they begin with 0, or are long and of a die's faces."""
+    bits, pips = used["0"] + used["1"], sum(used[face] for face in "123456")
+    size, longest = used.total(), max(map(len, runs.values()))
+    padded = bits == size and any(run[0] == "0" and len(run) > 1 for run in runs.values())
+    regular = max(bits, pips) >= 0.9 * size and longest >= (3 if ask.kind else 8)
+    return padded or regular or longest > 18
 
 
 def _refuse_strays(spellings: Counter[str], rows: list[Row], parts: Parts, sheet: Sheet) -> None:

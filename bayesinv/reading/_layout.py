@@ -128,7 +128,8 @@ def _start_of_words(sheet: Sheet, body: Body, first: int) -> int:
     rest = Counter(key(row[0]) for row in rows[first:] if body.holds(row))
     if body.is_list and not ask.known and (rest.total() < 8 or first > start + 1):
         cause = f"{shown} on {sheet.place(start)} may be a heading or an observation."
-        raise Refusal(cause, sheet.naming(text), observed, sheet.only(first, -1))
+        headings = (sheet.naming(sheet.text(i)) for i in (first - 1, start))
+        raise Refusal(cause, *headings, observed, sheet.only(first, -1))
     sheet.doubt(f"{shown} was taken as a heading, but may be data.", sheet.only(start, -1))
     return start + 1
 
@@ -142,8 +143,8 @@ def _header(sheet: Sheet, body: Body, start: int) -> int | None:
             return body.width == 2 and not sheet.rows[i][0] and _hints(rows[i]) > 0
         return _hints(rows[i]) > 1 or (len(rows[i]) >= body.width - 1 and not _is_caption(rows[i]))
 
-    def merit(i: int) -> tuple[bool, int, int]:
-        return _is_header(sheet, body, i), _hints(rows[i]), len(rows[i])
+    def merit(i: int) -> tuple[int, ...]:
+        return _is_header(sheet, body, i), _hints(rows[i]), len(rows[i]), _hints(rows[i][:1])
 
     block = max(filter(sheet.after_gap, range(start)), default=0)
     best = max(filter(is_wide, range(block, start)), key=merit, default=None)

@@ -189,7 +189,8 @@ def _strays(seen: Counter[str], last: Row, ask: Ask) -> tuple[dict[str, None], s
     both = {"h", "t"} <= {COIN.get(key(s)) for s in seen}
     foot = sum(filter(None, map(values.get, last)))  # perhaps sums, or the number of rows
     rest = sum(n * (values[s] or 0) for s, n in seen.items()) - foot
-    totals = set(filter(values.get, last) if size > 4 and foot in (rest, size - 1) else ())
+    only_last = {s for s, n in Counter(last).items() if values.get(s) and seen[s] == n}
+    totals = only_last if size > 4 and foot in (rest, size - 1) else set()
     numbers = {s: None for s in seen if is_number(s.removesuffix("+"))}
     for name, usual, share, odd in (
         ("an H/T sequence", "HT", 0.49 if both else 0.25, [s for s in seen if key(s) not in COIN]),

@@ -97,7 +97,7 @@ def _sides(table: Table) -> list[Shape]:
     for pair in (pair for pair in PAIRS if pair[0] not in ("1", "y")):
         said = {c: set(pair) & set(words(c.heading).split()) for c in numbers}
         sides = [c for c in numbers if len(said[c]) == 1]
-        if len(sides) == 1 == len(trials) and sides != trials:
+        if len(sides) == 1 == len(trials) and sides != trials and sides[0].role != "outcome":
             return [Shape("wide", sides + trials)]
         if len(sides) == 2 and said[sides[0]] != said[sides[1]]:
             more = [c for c in table.numbers if c not in sides and c.number > sides[0].number]
@@ -145,7 +145,9 @@ def _one_number(table: Table) -> list[Shape]:
         return [observed] if label.sort != "coin" else []
     if not label.distinct or table.has_replies:
         return []
-    if label.sort != "number":
+    if column.typed:
+        plain = False
+    elif label.sort != "number":
         bits = table.size > 2 and label.heading and set(column.values) <= {0, 1}
         rolls = bits or (table.size > 4 and _are_small([column]))
         plain = label.role == "outcome" or not rolls
@@ -175,7 +177,7 @@ def _possible(table: Table) -> list[Shape]:
     shapes = [Shape("observations", group) for group in groups if len(group) > 1]
     rolls = _are_small(numbers) and _cells.role(_stem(numbers)) == "outcome"
     if len(numbers) > 1 and not rolls and (numbers[0].heading or not _may_be_tall(numbers)):
-        shapes.append(Shape("wide", numbers))
+        shapes.insert(len(shapes) if _are_small(numbers) else 0, Shape("wide", numbers))
     for column in [c for c in table.columns if c.role == "sum"] + numbers[:SAMPLE]:
         labels = [c for c in table.labels_for(column) if c.role not in WHO or len(numbers) == 1]
         labels = [c for c in labels if c.distinct or kind or c in table.named or not c.heading]

@@ -18,12 +18,13 @@ class Column:
         self.sample = filled(cells[:SAMPLE]) or filled(cells)[:SAMPLE]
         self.values = [n for n in map(_cells.integer, self.sample) if n is not None]
         self.sort = _cells.commonest(self.sample)
+        self.typed = bool(_TYPED.fullmatch(",".join([*self.sample, ""])))
         self.role = self._role()
         many = filled(cells[:10_000]) or self.sample
         self.variety = len(set(map(key, set(many))))
         self.distinct = self.variety == len(many)
         #: Whether it counts up, as an index and the faces of a die do. A few rows prove little.
-        runs = self.values in ([1], [0, 1], [1, 2]) or _cells.counts_up(self.sample)
+        runs = self.values in ([1], [0, 1], [1, 0], [1, 2]) or _cells.counts_up(self.sample)
         self.numbering = runs and (number == 1 or not heading or len(self.values) > 4)
 
     def __str__(self) -> str:
@@ -31,15 +32,15 @@ class Column:
 
     def _role(self) -> str:
         """What the heading says, where the cells bear it out."""
-        told, text = _cells.role(self.heading), ",".join([*self.sample, ""])
+        told = _cells.role(self.heading)
         if self.sort in ("stamp", "percent", "person"):
             return self.sort
-        if told in ("", "trials") and _TYPED.fullmatch(text):
+        if told in ("", "trials") and self.typed:
             return "outcome"
         if self.sort == "word" and key(self.heading) == "tally":
             return "aside"
         needs_digits = told in ("count", "trials", "index", "percent", "stamp")
-        return "" if needs_digits and not re.search(r"\d", text) else told
+        return "" if needs_digits and not re.search(r"\d", "".join(self.sample)) else told
 
 
 class Table:
@@ -141,7 +142,7 @@ def _is_share(column: Column) -> bool:
 def _mark_sums(columns: list[Column]) -> None:
     """Mark a last column that is, in each row, the sum of the others."""
     numbers = [c for c in columns if c.sort == "number" and c.role not in (*WHO, *_ASIDE)]
-    numbers = [c for c in numbers if not (c.numbering and c is columns[0])]
+    numbers = [c for c in numbers if not (c.numbering and c is columns[0] and c.cells[1:])]
     if len(numbers) > 2 and numbers[-1].role != "repeat":
         adds = [row[-1] == sum(row[:-1]) for row in zip(*(c.values for c in numbers), strict=False)]
         if _cells.is_total(numbers[-1].heading) or sum(adds) >= 0.9 * len(adds) > 2:

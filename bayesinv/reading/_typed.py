@@ -5,7 +5,18 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import chain, groupby, islice, pairwise, takewhile, zip_longest
 
-from bayesinv.reading._cells import COIN, SAMPLE, clean, is_header, is_total, key, quote, role, sort
+from bayesinv.reading._cells import (
+    BETWEEN,
+    COIN,
+    SAMPLE,
+    clean,
+    is_header,
+    is_total,
+    key,
+    quote,
+    role,
+    sort,
+)
 from bayesinv.reading._sheet import Numbered, Refusal
 
 _NUMBER = r"(?P<count>-?\d+(?:[.,]\d+)*%?)"
@@ -30,16 +41,22 @@ def typed_pairs(text: str) -> list[Numbered]:
     for pattern in _PAIRS:
         rows = [(number, row) for number, line in lines for row in _pairs(line, pattern)]
         pairs = [row for _, row in rows if len(row) == 2]
-        others = [sort(row[0]) for _, row in rows if len(row) == 1]
+        others = [row[0] for _, row in rows if len(row) == 1]
         labels = {key(label) for label, _ in pairs}
         # Labels recur in a numbered list, as in "1 H, 2 H", but sides may in "Al: 6H 4T".
         sides = labels <= set(COIN) and len(pairs) > len(lines)
-        fits = len(pairs) > len(others) and set(others) <= {"word"}
+        fits = len(pairs) > len(others) and all(map(_may_be_note, others))
         if fits and (sides or len(labels) == len(pairs)):
             bare = {" ".join(pair[::way]) for pair in pairs for way in (1, -1)}
             is_table = 2 * sum(clean(line) in bare for _, line in raw) >= max(3, len(pairs))
             return list(spaced(iter(raw))) if is_table else [*rows]
     return []
+
+
+def _may_be_note(line: str) -> bool:
+    """Whether it is made of words that seldom recur, as a sequence's do."""
+    words = BETWEEN.split(line)
+    return sort(line) == "word" and 2 * len(set(words)) > len(words)
 
 
 def _spelt_out(line: str, tallied: bool) -> str:
@@ -76,13 +93,15 @@ def _splitter(lines: list[str]) -> Callable[[str], list[str]]:
     body = _body(lines, seen)
     form, words = _form(body[0]), [line.split() for line in body]
     if set(form) == {"word"} and not _GAP.search(body[0].strip()):
+        fresh = [line for line in lines if all(seen[word] == 1 for word in line.split())]
         if len(lines) == 1 or 3 * sum(len(set(w)) < len(w) for w in words) >= len(body):
-            fresh = [line for line in lines if all(seen[word] == 1 for word in line.split())]
             prose = {*takewhile(fresh.__contains__, lines), *filter(_DIGIT.search, fresh)}
             return lambda line: [line] if line in prose and lines[1:] else line.split()  # red blue
         answers = {w[-1] for w in words if len(w) > 1}
         if len(set(body)) == len(body) > 4 and 1 < len(answers) < 0.7 * len(body):
-            return lambda line: [line] if ": " in line else line.strip().rsplit(" ", 1)  # Al red
+            prose = {line for line in lines if ": " in line}
+            prose |= {line for line in fresh if line == lines[-1] and line.split()[2:]}
+            return lambda line: [line] if line in prose else line.strip().rsplit(" ", 1)  # Al red
     numbered = form == ("word", "number") and len({_cells(line)[0] for line in body}) == 1 < len(
         body
     )
@@ -90,7 +109,12 @@ def _splitter(lines: list[str]) -> Callable[[str], list[str]]:
         len(form) == 1 or numbered or (len(lines) == 1 and form == ("coin", "word"))
     ):  # "Option 1" and "Option 2" are labels
         return lambda line: [line]
-    return _Table(lines, body).split
+    table = _Table(lines, body)
+    return _pieces if table.holds_sequences(body) else table.split
+
+
+def _pieces(line: str) -> list[str]:
+    return re.split("  +", line.strip())
 
 
 def _cells(line: str) -> list[str]:
@@ -121,6 +145,9 @@ class _Table:
     def __init__(self, lines: list[str], body: list[str]) -> None:
         self.sample, self.form = set(lines), _form(body[0])
         self.above = {a for a, b in pairwise(lines[:7]) if b in body and a not in body[1:]}
+        top = lines[: lines.index(body[0])]
+        top = top if role(body[0].split()[0]) else top[:-1]  # all above the headings
+        self.titles = {a for a in top if "  " not in a and ("number", "word") in pairwise(_form(a))}
         self.colons = all(": " in line for line in body)
         self.ends = {line.split()[-1] for line in body}
         self.aligned = 2 * sum("  " in line.strip() for line in body) >= len(body)
@@ -128,11 +155,19 @@ class _Table:
         overlay = "".join(map(max, zip_longest(*body, fillvalue=" ")))
         self.spans = [column.span() for column in re.finditer(r"\S+( \S+)*", overlay)]
 
+    def holds_sequences(self, body: list[str]) -> bool:
+        """Whether there are fewer headings than numbers, and one for each run of them."""
+        sizes = {len(_pieces(line)) for line in body}
+        heads = [line for line in self.above if len(line.split()) < len(self.form) - 1]
+        return sizes != {1} and any({len(_pieces(line))} == sizes for line in heads)
+
     def split(self, line: str) -> list[str]:
         words = line.split()  # which is quick, and enough for a line just like those of the body
         usual = len(words) == len(self.form) and words[-1] in self.ends and ": " not in line
         if len(line) > 2000 or (usual and line not in self.sample):
             return words
+        if line in self.titles:
+            return [line]
         row = self._headings(line) if line in self.above else []
         if not row and self._is_prose(line, row := _cells(line)):
             return [line]
@@ -144,11 +179,12 @@ class _Table:
 
     def _headings(self, line: str) -> list[str]:
         """The headings in the line above the body, if it has them."""
-        pieces, words, width = re.split("  +", line.strip()), line.split(), len(self.form)
+        pieces, words, width = _pieces(line), line.split(), len(self.form)
         if ": " in line or sort((pieces[1:] or words)[-1]) == self.form[-1] != "word":
             return []
         told = is_header(words) or role(words[-1]) == "count" or set(self.form) == {"number"}
-        if len(pieces) < len(words) == width and (told or width > 2):
+        full = width > 2 and (len(pieces) == 1 or len(line.rstrip()) > self.spans[-1][0])
+        if len(pieces) < len(words) == width and (told or full or role(words[0]) == "person"):
             return words
         return pieces if len(pieces) > 1 else []
 

@@ -114,6 +114,29 @@ POOLED = "1 1, 2 1, 3 2, 4 1, 5 1, 6 4"
         ("RRGBRGRRB\n\nDone by Al and Bo", {}, "R 5, G 2, B 2"),
         ("coin\nH    7", {}, "H 7, T 0"),
         ("male\nfemale\nfemale\nmale", {}, "male 2, female 2"),
+        ("6;2;2;6;3;3;3;1;1;3\n3;1;4;1;4;4;2;2;6;3", {}, "1 4, 2 4, 3 6, 4 3, 6 3"),
+        ("Name Sequence\nAl 46264642\nBo 11355531", {}, "1 3, 2 2, 3 2, 4 3, 5 3, 6 3"),
+        ("Name Sequence\nAl 01000110\nBo 11011111", {}, "1 10, 0 6"),
+        ("Name  Results\nAl    6 1 4 2\nBo    3 5 6 6", {}, "1 1, 2 1, 3 1, 4 1, 5 1, 6 3"),
+        ("Face,Total\n1,199\n0,1236", {}, "1 199, 0 1236"),
+        ("Face\tHow many\n1\t3\n0\t4", {}, "1 3, 0 4"),
+        ("1;11\n0;7", {}, "1 11, 0 7"),
+        ("Yes  No  Total\n1  2  3", {}, "Yes 1, No 2"),
+        ("Lab 2 results\nName  Yes  No\nAl    11   9\nBo    8    12", {}, "Yes 19, No 21"),
+        ("Lab 2 results\nName 1 0\nAl 11 9\nBo 8 12", COUNTS, "1 19, 0 21"),
+        ("Tuesday 6 October 2026\nred blue red red blue red", {}, "red 4, blue 2"),
+        ("Tuesday 6 October 2026\nred;blue;red;red;blue;red", {}, "red 4, blue 2"),
+        ("Our results\nName Got\nAl up\nBo up\nCy down\nDi down\nEd up", {}, "up 3, down 2"),
+        ("Name Got\nAl up\nBo up\nCy down\nDi down\nEd up\nCounted by hand", {}, "up 3, down 2"),
+        (
+            "Time   Name  Your pet    Comments\n"
+            "09:00  Al    cat         fine\n"
+            "09:01  Bo    guinea pig\n"
+            "09:02  Cy    cat         none\n"
+            "09:03  Di    cat         good",
+            {},
+            "cat 3, guinea pig 1",
+        ),
     ],
 )
 def test_one_shape_fits(text, given, counts):
@@ -163,6 +186,9 @@ def test_an_aligned_table_is_read_despite_a_title_and_a_footer(table):
         ),
         ("Name,Yes,No,Maybe\nAl,3,4,3\nBo,3,4,3\nCy,3,4,3", {}, "Yes 9, No 12, Maybe 9", ""),
         ("Wer,Wurf\nAl,0\nBo,1\nCy,0", {}, "1 1, 0 2", ""),
+        ("Wer,Wurf\nAl,46264642\nBo,11355531", {}, "1 3, 2 2, 3 2, 4 3, 5 3, 6 3", ""),
+        ("Land,Leute\nAB,46264642\nCD,11355531", {}, "AB 46264642, CD 11355531", ""),
+        ("Week 3\nWurf\nKop\nKop\nMunt\nMunt\n\nCounted by hand", {}, "Kop 2, Munt 2", ""),
         ("1 red\n2 blue\n3 green", {}, "red 1, blue 2, green 3", ""),
         ("1 red\n2 blue\n3 green", {}, "red 1, blue 1, green 1", ""),
         ("1 head\n2 tails", {}, "head 1, tails 2", ""),

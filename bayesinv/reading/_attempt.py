@@ -104,6 +104,7 @@ def remedies(
         offered = [{"without": without}] * (skipping and bool(refusal.rows)) + [*refusal.remedies]
         return [before | more for more in offered if before | more != before]
 
+    refusal.with_traceback(None)  # which would keep the failed attempt's columns in memory
     large = sum(len(sheet.rows) for sheet in sheets) > _LARGE
     queue, found = changes(refusal, {}), dict[object, tuple[Arguments, Reading]]()
     for change in islice(queue, 6 if large else 40):

@@ -76,6 +76,7 @@ def trim(sheet: Sheet, names: list[str]) -> Row:
     if header:
         sheet.notes.append(f"Took {sheet.place(0)} as the header.")
         again = len(header) > 1 and sort(header[-1]) != "number"  # as where files were joined
+        again = again and sheet.rows.count(header) > 1
         sheet.leave_out([i for i, row in enumerate(sheet.rows) if row == header] if again else [0])
     _drop_notes(sheet, body)
     if body.width > 1:
@@ -199,7 +200,7 @@ def _drop_totals(sheet: Sheet, header: Row) -> None:
         return next((cell for cell in row[:3] if cell[:1].isalpha() or cell == "%"), "")
 
     rows, known = sheet.rows, sheet.ask.known
-    likely = set(filter(_cells.TOTAL.match, chain.from_iterable(rows)))
+    likely = filter(_cells.TOTAL.match, set(chain.from_iterable(rows)))
     named = {cell for cell in likely if _cells.is_total(cell) and key(cell) not in known}
     totals = [i for i, row in enumerate(rows) if label(row) in named] if named else []
     totals = [i for i in totals if sort(rows[i][0]) != "stamp"]  # a reply is never a total

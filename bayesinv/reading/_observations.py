@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, compress, count, islice
+from operator import indexOf, not_
 
 from bayesinv.reading import _cells, _counts
 from bayesinv.reading._cells import COIN, MISSING, Row, integer, is_number, key, quote, some, sort
@@ -169,8 +170,9 @@ def _refuse_strays(spellings: Counter[str], rows: list[Row], parts: Parts, sheet
     odd, where, usual = _strays(spellings, rows[-1], sheet.ask)
     if odd:
         spoilt = {cell for cell in parts if not odd.keys().isdisjoint(parts[cell])}
-        at = [*islice((i for i, row in enumerate(rows) if not spoilt.isdisjoint(row)), 1000)]
-        n, first = next((n, x) for n, x in enumerate(_each(rows, parts), 1) if x in odd)
+        at = [*islice(compress(count(), map(not_, map(spoilt.isdisjoint, rows))), 1000)]
+        first = next(x for x in _each([rows[at[0]]], parts) if x in odd)
+        n = indexOf(_each(rows, parts), first) + 1
         cause = f"There is a {quote(first)} at position {n:,} ({sheet.place(at[0])}) {where}."
         remedies = [declaring([*usual, *odd]) if len(odd) <= 20 else {}]
         if first == sheet.text(at[0]) and len(rows) > 2 and at in ([0], [len(rows) - 1]):

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import compress, islice
+from itertools import islice, pairwise
 from string import ascii_uppercase
 from typing import Any
 
@@ -96,9 +96,9 @@ class Sheet:
     def fill(self, numbered: Iterable[tuple[int, Sequence[str]]]) -> "Sheet":
         # Equal rows share one tuple, or a long column would take a hundred times its size.
         cell = lru_cache(4096)(clean)
-        tidy = lru_cache(4096)(lambda raw: tuple(map(cell, raw)))
+        tidy = lru_cache(4096)(lambda *raw: tuple(map(cell, raw)))
         for line, raw in numbered:
-            if any(row := tidy(tuple(raw))):
+            if any(row := tidy(*raw)):
                 self.rows.append(row)
                 self.lines.append(line)
         return self
@@ -118,12 +118,11 @@ class Sheet:
             shown = some((f"{self.place(i)} ({quote(self.text(i))})" for i in gone), 3)
             many = f" ({len(gone):,} in all)" * (len(gone) > 3)
             self.notes += [f"Left out {why}: {shown}{many}."] * bool(why)
-            keep = bytearray([1]) * len(self.rows)
-            for i in gone:
-                keep[i] = 0
             # New lists, since every attempt at a reading starts from the same ones.
-            self.rows = list(compress(self.rows, keep))
-            self.lines = array("i", compress(self.lines, keep))
+            rows, lines, self.rows, self.lines = self.rows, self.lines, [], array("i")
+            for before, after in pairwise([-1, *gone, len(rows)]):
+                self.rows += rows[before + 1 : after]
+                self.lines += lines[before + 1 : after]
 
     def naming(self, column: str | int | list[str | int]) -> Arguments:
         """The argument that chooses these columns, on this sheet if there are others."""

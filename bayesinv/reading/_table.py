@@ -2,6 +2,7 @@
 
 import re
 from numbers import Integral
+from operator import itemgetter
 
 from bayesinv.reading import _cells
 from bayesinv.reading._cells import SAMPLE, Row, filled, key, quote, some
@@ -101,12 +102,11 @@ class Table:
 
 
 def _columns(sheet: Sheet, header: Row) -> list[Column]:
-    columns = []
-    for i in range(_width(sheet, header)):
-        heading, cells = (
-            "".join(header[i : i + 1]),
-            [r[i] if i < len(r) else "" for r in sheet.rows],
-        )
+    columns, rows, width = [], sheet.rows, _width(sheet, header)
+    if min(map(len, rows)) < width:
+        rows = [row + ("",) * (width - len(row)) for row in rows]
+    for i in range(width):
+        heading, cells = "".join(header[i : i + 1]), [*map(itemgetter(i), rows)]
         if heading or any(cells):
             columns.append(column := Column(i + 1, heading, cells))
             stray = any(header) and not heading and 2 * cells.count("") >= len(cells)

@@ -30,10 +30,10 @@ def from_text(text: str) -> Sheet:
         text = text[: lead.start(1)] + lead[2]
     sample = [line[0][:2000] for line in islice(re.finditer(r"\S.*|\t.*", text), SAMPLE)]
     sheet.separator = _separator(sample)
-    rows = _split(text, sheet.separator)
     if sheet.separator == " ":
-        rows = spaced((line, "".join(row).replace('"', " ")) for line, row in rows)
-    sheet.fill(rows)
+        sheet.fill(spaced(enumerate(_lines(text.replace('"', " ")), 1)))
+    else:
+        sheet.fill(_split(text, sheet.separator))
     if len(sheet.rows) == 1 and len(row := filled(sheet.rows[0])) % 2 == 0 < len(row) < SAMPLE:
         pairs = [(sheet.lines[0], row[i : i + 2]) for i in range(0, len(row), 2)]
         if all(sort(a) != "number" == sort(b) for _, (a, b) in pairs):  # heads,7,tails,3
@@ -73,10 +73,12 @@ def _separator(sample: list[str]) -> str:
     return " " if any(" " in line.strip() for line in lines) else ""
 
 
+def _lines(text: str) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")  # a quarter of StringIO's memory
+
+
 def _split(text: str, separator: str) -> Iterator[Numbered]:
-    mark = separator.strip(" ") or "\x1f"
-    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")  # a quarter of StringIO's memory
-    reader = csv.reader(lines, delimiter=mark, skipinitialspace=separator != " ")
+    reader = csv.reader(_lines(text), delimiter=separator or "\x1f", skipinitialspace=True)
     line, unpaired = 1, text.count('"') % 2
     limit = csv.field_size_limit(LIMIT)  # a typed sequence is one long cell
     try:

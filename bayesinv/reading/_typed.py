@@ -84,8 +84,8 @@ def _pairs(line: str, pattern: re.Pattern[str]) -> list[list[str]]:
 def spaced(lines: Iterator[tuple[int, str]]) -> Iterator[Numbered]:
     """Split lines at their spaces, as far as the commonest form of line calls for it."""
     top = [*islice(((number, line) for number, line in lines if line.strip()), SAMPLE)]
-    split = _splitter([line[:2000] for _, line in top if line[:2000].strip()] or ["-"])
-    return ((number, split(line)) for number, line in chain(top, lines))
+    split = _splitter([line[:2000].rstrip() for _, line in top if line[:2000].strip()] or ["-"])
+    return ((number, split(line.rstrip())) for number, line in chain(top, lines) if line.strip())
 
 
 def _splitter(lines: list[str]) -> Callable[[str], list[str]]:

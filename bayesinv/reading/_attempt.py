@@ -44,8 +44,8 @@ def _attempt(sheet: Sheet) -> Reading:
         sheet.notes.append(f"Columns not used: {some(others)}.")
     if shape == "wide":
         return _counts.read_wide(used, others, sheet)
-    if shape == "tall" and len(used) == 2:
-        return _counts.read_tall(used[0], used[1], sheet)
+    if shape == "tall" and len(used) > 1:
+        return _counts.read_tall(used[0], used[1:], sheet)
     return read_columns(used, sheet)
 
 

@@ -13,6 +13,7 @@ UNSAVED = "#FORMULA"  # stands for a formula whose value the workbook does not h
 ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!|SPILL!|ERROR!|FORMULA|###+)")
 MISSING = {"", "-", "–", "?", "na", "n/a", "nan", "null"}
 COIN = {"h": "h", "head": "h", "heads": "h", "t": "t", "tail": "t", "tails": "t"}
+SUMMARIES = {"mean", "average", "percent", "percentage", "%", "proportion"}
 BETWEEN = re.compile(r"[\s,;|]+")
 GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([.,'’ ])(\d\d\d?\2){0,6}\d{3})((?!\2)[.,]\d\d?)?", re.A)
 
@@ -34,7 +35,8 @@ _ROLES = {
     r"|occurrences|students|people|responses|count of .*"
     r"|(number of|no of|# of|how many) (students|people|times|responses)"
     r"|anzahl|häufigkeit|effectifs?|nombre|frecuencia|aantal",
-    "trials": r"(total )?(tosses|flips|throws|trials|spins|rolls|attempts)",
+    "trials": r"(total )?((number|no|#) of |how many )?"
+    r"(tosses|flips|throws|trials|spins|rolls|attempts)",
     "repeat": r"(toss|flip|roll|throw|trial|spin) ?(# ?)?\d+",
     "outcome": r"(\w+ )?(outcomes?|results?|answers?|response|face|side|colou?r|category|label"
     r"|value|choice|type|group|coin|die|dice|roll|toss|flip|throw|sum|observations?|data|party)"

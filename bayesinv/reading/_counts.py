@@ -44,7 +44,8 @@ def count(cell: str, sheet: Sheet, row: int) -> int:
         cause = f"{found} is too large for a count. Mend that cell."
     else:
         return int(value)
-    raise Refusal(cause, rows=[sheet.rows[row]])
+    summary = sheet.above(row) if re.search(r"\d[.,%]", cell) else {}  # such as a mean
+    raise Refusal(cause, summary, rows=[sheet.rows[row]])
 
 
 def _counts(column: Column, rows: Ints, sheet: Sheet, labels: Iterable[str] = ()) -> Ints:
@@ -54,6 +55,10 @@ def _counts(column: Column, rows: Ints, sheet: Sheet, labels: Iterable[str] = ()
         cause = f"Column {column} is headed as percentages, which do not tell the sample size."
         raise Refusal(f"{cause} Give the counts, unless these are they.", {"kind": "counts"})
     total, start = sum(counts), 0
+    below = bisect(rows, sheet.totals[-1][0], key=sheet.lines.__getitem__) if sheet.totals else 0
+    if 0 < below < len(rows):
+        cause = f"{sheet.place(rows[below]).capitalize()} was counted, but stands below the total."
+        sheet.doubt(f"{cause} It may be a note.", sheet.above(rows[below]))
     for line, name, row in sheet.totals:
         cell = "".join(row[column.number - 1 : column.number])
         end = bisect(rows, line, key=sheet.lines.__getitem__)
@@ -91,21 +96,21 @@ def read_unlabelled(cells: list[Row], sheet: Sheet) -> Reading:
     return _finish(labels, counts, [], sheet, sheet.exact)
 
 
-def read_tall(labels: Column, column: Column, sheet: Sheet) -> Reading:
-    """Each row has a label and its count."""
-    sheet.notes.append(f"Read labels from column {labels} and their counts from column {column}.")
+def read_tall(labels: Column, columns: list[Column], sheet: Sheet) -> Reading:
+    """Each row has a label and its count, or several counts to add."""
+    source = f"column{'s' * (len(columns) > 1)} {some(columns)}"
+    sheet.notes.append(f"Read labels from column {labels} and their counts from {source}.")
     named = (name not in ("", "(blank)") for name in labels.cells)
-    rows = [i for i, has in enumerate(named) if has or key(column.cells[i]) not in MISSING]
+    rows = [i for i, has in enumerate(named) if has or key(columns[0].cells[i]) not in MISSING]
     names, known = [labels.cells[i] for i in rows], sheet.ask.known
-    counts, sure = _counts(column, rows, sheet, names), bool(sheet.totals or sheet.exact)
+    counts = [*map(sum, zip(*(_counts(c, rows, sheet, names) for c in columns), strict=True))]
+    sure = bool(sheet.totals or sheet.exact)
     if not (sure or _is_name(names[-1]) or key(names[-1]) in known) and _ends_in_sum([counts]):
         sheet.notes.append(f"Left out {sheet.place(rows.pop())}, the total of the rows above it.")
         del names[-1], counts[-1]
-    for end in (0, -1) if len(rows) > 2 and not (sure or known or labels.heading) else ():
-        apart = end == 0 and sheet.after_gap(1) and not sheet.after_gap(2)
-        if apart or _cells.sort(names[end]) == "word" != labels.sort:  # "Week 3" above "heads 7"
-            sheet.doubt_end(end, "counts")
-    tossed = not known and any(key(name) in COIN for name in names[:20])
+    if len(rows) > 2 and not (sure or known):
+        _doubt_ends(labels, rows, counts, sheet)
+    tossed = not known and any(key(name.rpartition(" ")[2]) in COIN for name in names[:20])
     for i, name in zip(rows, names, strict=True):
         if not name or ERROR.fullmatch(name):
             cause = f"The count on {sheet.place(i)} has no label. Give it one."
@@ -114,6 +119,18 @@ def read_tall(labels: Column, column: Column, sheet: Sheet) -> Reading:
             cause = f"{quote(name)} on {sheet.place(i)} is the number of tosses, not an outcome."
             raise Refusal(f"{cause} Give the count of each, as in 'heads 7, tails 3'.")
     return _finish(names, counts, rows, sheet, sure)
+
+
+def _doubt_ends(labels: Column, rows: Ints, counts: Ints, sheet: Sheet) -> None:
+    """Doubt a first or last row that stands apart, as "Week 3" does above "heads 7"."""
+    first, last = (labels.cells[rows[end]] for end in (0, -1))
+    apart = sheet.after_gap(1) and not sheet.after_gap(2)
+    if not labels.heading and (apart or _cells.sort(first) == "word" != labels.sort):
+        sheet.doubt_end(0, "counts")
+    apart = sheet.after_gap(rows[-1]) and not sheet.after_gap(rows[-2])
+    mean = key(last) in _cells.SUMMARIES and counts[-1] * len(counts) == sum(counts)
+    if apart or mean or (not labels.heading and _cells.sort(last) == "word" != labels.sort):
+        sheet.doubt_end(-1, "counts")
 
 
 def _ends_in_sum(table: list[Ints]) -> bool:

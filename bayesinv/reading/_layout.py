@@ -14,7 +14,6 @@ from bayesinv.reading._outcomes import pair_of
 from bayesinv.reading._sheet import Refusal, Sheet
 
 _LEVELS = {"stamp": 1, "coin": 1, "number": 2, "percent": 2}
-_SUMMARIES = {"mean", "average", "percent", "percentage", "%", "proportion"}
 
 
 class Body:
@@ -65,6 +64,8 @@ def _hints(row: list[str]) -> int:
 def trim(sheet: Sheet, names: list[str]) -> Row:
     """Leave out the title, the header, notes and totals. Return the header."""
     if sheet.header:
+        if sheet.header[1:] and sort(sheet.rows[-1][-1]) == "number":
+            _drop_totals(sheet, sheet.header)
         return sheet.header
     body, wanted = Body(sheet), {key(name) for name in names if not name.isdigit()}
     named = [i for i, row in enumerate(body.rows[:20]) if wanted.intersection(map(key, row))]
@@ -193,6 +194,13 @@ def _drop_notes(sheet: Sheet, body: Body) -> None:
     sheet.leave_out(range(end, size), "a note at the foot")
 
 
+def _is_derived(row: Row, first: Row, tall: bool) -> bool:
+    """Whether, under a row of counts, it holds their percentages, or what was expected of them."""
+    held, above = ([*map(sort, filled(cells[:SAMPLE]))] for cells in (row, first))
+    shares = held.count("percent") > 1 and "number" not in held and "percent" not in above
+    return shares or (not tall and held.count("number") > 1 and role(row[0]) == "aside")
+
+
 def _drop_totals(sheet: Sheet, header: Row) -> None:
     """Leave out the rows that are labelled as totals, to check later, or as averages."""
 
@@ -208,6 +216,7 @@ def _drop_totals(sheet: Sheet, header: Row) -> None:
     tall = any(role(cell) in ("count", "percent") and not _cells.is_total(cell) for cell in header)
     first = max(totals, default=len(rows)) if tall else 0
     last = [i for i in range(first, len(rows))[-3:] if len(filled(rows[i])) > 2]
-    means = [i for i in last if key(label(rows[i])) in _SUMMARIES - known]
+    means = [i for i in last if key(label(rows[i])) in _cells.SUMMARIES - known]
+    means += [i for i in range(1, len(rows))[-3:] if _is_derived(rows[i], rows[0], tall)]
     sheet.totals = [(sheet.lines[i], label(rows[i]), rows[i]) for i in totals]
-    sheet.leave_out(totals + means, "a total or summary")
+    sheet.leave_out({*totals, *means}, "a total or summary")

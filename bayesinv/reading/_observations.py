@@ -31,7 +31,8 @@ def read_sequence(heading: str, sheet: Sheet) -> Reading:
         letters = dict.fromkeys("".join(reading.labels).upper())
         cause = f"Nothing occurs twice from {sheet.place(0)} on. Type only the results, as in HTHH."
         apart = declaring(letters) if len(letters) <= 6 else {}
-        raise Refusal(cause, {"kind": "observations"}, apart)
+        footer = sheet.above(1) if sort(reading.sequence[0]) == "coin" else {}
+        raise Refusal(cause, footer, {"kind": "observations"}, apart)
     return reading
 
 
@@ -43,7 +44,8 @@ def _read(rows: list[Row], heading: str, sheet: Sheet) -> Reading:
             _counts.count(cell, sheet, next(i for i, row in enumerate(rows) if cell in row))
     numeric = not ask.kind and _most(seen, "number")
     one_each = seen.total() - seen[""] == len(ask.declared) and not ask.known >= {*map(key, seen)}
-    if ask.kind == "counts" or (numeric and (one_each or _cells.role(heading) == "count")):
+    told = one_each or _cells.role(heading) == "count"
+    if ask.kind == "counts" or (numeric and told and not _cells.is_total(heading)):  # of two dice?
         return _counts.read_unlabelled(rows, sheet)
     sheet.notes.append(f"Read observations from {sheet.place(0)} on.")
     blank = MISSING - ask.known if ask.known or _most(seen, "number", "coin") else {""}
@@ -56,7 +58,7 @@ def _read(rows: list[Row], heading: str, sheet: Sheet) -> Reading:
         raise Refusal("There are no observations yet.")
     _refuse_strays(spellings, rows, parts, sheet)
     if numeric:
-        _refuse_counts(spellings, heading, sheet)
+        _refuse_counts(spellings, some(_each(rows, parts)), heading, sheet)
     _note_sizes(rows, parts, spellings.total(), sheet)
     return tally(spellings, sheet, _each(rows, parts))
 
@@ -79,7 +81,7 @@ def are_observations(spellings: Counter[str]) -> bool:
     return many or (values <= {"0", "1"} and size > 2)
 
 
-def _refuse_counts(spellings: Counter[str], heading: str, sheet: Sheet) -> None:
+def _refuse_counts(spellings: Counter[str], shown: str, heading: str, sheet: Sheet) -> None:
     """Ask about numbers that could be counts."""
     values, declared = set(map(integer, spellings)), sheet.ask.declared
     tossed = bool(set(COIN) & set(_cells.words(heading).split()) and values - {0, 1})
@@ -87,7 +89,7 @@ def _refuse_counts(spellings: Counter[str], heading: str, sheet: Sheet) -> None:
     plain = spellings.total() != len(declared) if declared else are_observations(spellings)
     if (tossed and not declared) or not (plain or hinted):
         cause = (
-            f"The numbers from {sheet.place(0)} ({some(spellings.elements())}) are ambiguous: "
+            f"The numbers from {sheet.place(0)} ({shown}) are ambiguous: "
             "they could be observations, such as rolls of a die, or counts of outcomes."
         ) + " For heads out of several tosses, add a column for the tails." * tossed
         raise Refusal(cause, {"kind": "observations"}, {} if tossed else {"kind": "counts"})
@@ -178,6 +180,8 @@ def _refuse_strays(spellings: Counter[str], rows: list[Row], parts: Parts, sheet
         if first == sheet.text(at[0]) and len(rows) > 2 and at in ([0], [len(rows) - 1]):
             rest = sheet.only(0, -2) if at[0] else sheet.only(1, -1)  # a heading, or a total
             remedies.insert(0, rest | {"kind": "observations"})
+        elif (unlike := sort(" ".join(rows[at[0]]))) != sort(" ".join(rows[0])) or unlike == "word":
+            remedies.insert(0, sheet.above(at[0]))
         blamed = [sheet.rows[i] for i in at]
         raise Refusal(f"{cause} Mend it, unless it is an outcome.", *remedies, rows=blamed)
 

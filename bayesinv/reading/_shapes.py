@@ -67,8 +67,10 @@ def _may_be_rolls(shape: Shape, table: Table) -> bool:
     values = [value for c in table.numbers for value in c.values]
     told = table.ask.kind or table.ask.known or shape.columns[0].role == "outcome"
     told = told or shape.columns[0].sort == "coin"
-    if told or shape.kind != "counts" or len(values) < 3:
+    if told or shape.kind != "counts":
         return False
+    if len(values) < 3 or max(values) > 100:  # 254613 may be six rolls
+        return all(re.fullmatch("[1-6]{4,}|[01]{4,}", str(value)) for value in values)
     return _are_small(table.numbers) or (len(set(values)) < 0.8 * len(values) and max(values) <= 20)
 
 
@@ -78,7 +80,7 @@ def _arguments(shape: Shape, table: Table, sheet: Sheet) -> Arguments:
     if len(shape.columns) == last - first + 1 > 3:
         return sheet.naming(f"{first}-{last}") | {"kind": shape.kind}
     names = [table.name_of(c) for c in shape.columns]
-    if shape.name == "tall" and len(table.labels_for(shape.columns[-1])) == 1:
+    if shape.name == "tall" and not names[2:] and len(table.labels_for(shape.columns[-1])) == 1:
         names = names[-1:]
     return sheet.naming(names if len(names) > 1 else names[0]) | {"kind": shape.kind}
 
@@ -90,7 +92,8 @@ def _sides(table: Table) -> list[Shape]:
     """
     numbers = [c for c in table.named or table.columns if c.sort in ("number", "")]
     declared = [c for c in numbers if key(c.heading) in table.ask.known]
-    if len(declared) > 1:
+    numbered = [c for c in numbers if c.heading.isdigit()]
+    if len(declared) > 1 and set(numbered) <= set(declared):
         return [Shape("wide", declared)]
     trials = [c for c in numbers if c.role == "trials" or _cells.is_total(c.heading)]
     numbers = [c for c in numbers if c.role != "percent" and not (c.numbering and c.role)]
@@ -110,9 +113,18 @@ def _sides(table: Table) -> list[Shape]:
 def _headed_counts(table: Table) -> list[Shape]:
     """A heading such as Frequency says which column counts."""
     counts = [c for c in table.columns if c.role == "count"]
+    if len(counts) == 1 and (tallied := _beside_tally(counts[0], table)):
+        return [Shape("observations", [c]) for c in tallied]
     if len(table.useful) == 1 and table.useful[0].distinct:  # to be refused as percentages
         counts = counts or [c for c in table.columns if c.role == "percent"][:1]
     return [Shape("tall", [label, c]) for c in counts for label in table.labels_for(c)]
+
+
+def _beside_tally(counts: Column, table: Table) -> list[Column]:
+    """The longer columns of recurring answers, if these counts have labels of their own length."""
+    short = [c for c in table.useful if len(c.sample) == len(counts.sample)]
+    longer = [c for c in table.answers if len(c.sample) > len(counts.sample) and not c.distinct]
+    return longer if len(short) > 1 and table.ask.kind != "counts" else []
 
 
 def _repeats(table: Table) -> list[Shape]:
@@ -126,10 +138,21 @@ def _wide(table: Table) -> list[Shape]:
     """There is one number under each heading, or the user has named columns unlike rolls."""
     numbers = table.named or [c for c in table.columns if c.sort in ("number", "") and not c.role]
     one_row = table.size == 1 and all(c.heading for c in numbers)
-    named = table.named and numbers == table.numbers and not _may_be_tall(numbers)
+    named = table.named and numbers == table.numbers
+    named = named and not (_may_be_tall(numbers) or _across(table))
     if len(numbers) > 1 and (one_row or (named and not _are_small(numbers) and not _stem(numbers))):
         return [Shape("wide", numbers)]
     return []
+
+
+def _across(table: Table) -> list[Shape]:
+    """The outcomes run down the first column, and each student has a column of counts."""
+    columns = table.named or table.useful
+    if len(columns) < 3 or (label := columns[0]).role in WHO or not label.distinct:
+        return []
+    labelled = label.sort != "number" or counts_up(label.sample)
+    counted = all(c.sort == "number" for c in columns[1:])
+    return [Shape("tall", columns)] if labelled and counted and table.size > 1 else []
 
 
 def _one_number(table: Table) -> list[Shape]:
@@ -178,6 +201,9 @@ def _possible(table: Table) -> list[Shape]:
     rolls = _are_small(numbers) and _cells.role(_stem(numbers)) == "outcome"
     if len(numbers) > 1 and not rolls and (numbers[0].heading or not _may_be_tall(numbers)):
         shapes.insert(len(shapes) if _are_small(numbers) else 0, Shape("wide", numbers))
+    if (across := _across(table)) and table.named and kind == "counts":
+        return across
+    shapes[1:1] = across
     for column in [c for c in table.columns if c.role == "sum"] + numbers[:SAMPLE]:
         labels = [c for c in table.labels_for(column) if c.role not in WHO or len(numbers) == 1]
         labels = [c for c in labels if c.distinct or kind or c in table.named or not c.heading]

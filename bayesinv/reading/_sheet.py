@@ -137,6 +137,11 @@ class Sheet:
         """The argument that reads exactly the rows from the first to the last."""
         return self.naming(f"{self.lines[first]}:{self.lines[last]}")
 
+    def above(self, index: int) -> Arguments:
+        """The argument that stops before this row, if it is one of the last, as a footer is."""
+        footer = max(1, len(self.rows) - 3) <= index < len(self.rows) and self.ask.column is None
+        return self.naming(f"1:{self.lines[index] - 1}") if footer else {}
+
     def doubt_end(self, end: int, kind: str) -> None:
         """Note that the first row (0) or the last (-1) was counted, though unlike the rest."""
         what, rest = ("note", self.only(0, -2)) if end else ("heading", self.only(1, -1))

@@ -83,16 +83,18 @@ def from_collection(data: Any) -> Sheet:
     check_size(getattr(data, "size", len(data)), "The collection")
     rows: Iterable[Any]
     if isinstance(data, Mapping):
-        rows, header = data.items(), ["", "count"]
+        rows, header = data.items(), ["label", "count"]
     elif hasattr(data, "itertuples"):
-        rows, header = data.itertuples(index=False), list(data.columns)
+        labelled = bool(data.index.name) or type(data.index).__name__ != "RangeIndex"
+        rows = data.itertuples(index=labelled)
+        header = [data.index.name or "index"] * labelled + [*data.columns]
     elif hasattr(data, "items"):
         rows, header = data.items(), [data.index.name or "index", data.name]
     elif all(isinstance(row, list | tuple | np.ndarray) for row in data):
         rows, header = data, []
     else:
         rows, header = zip(data), [""]
-    sheet = Sheet(unit="item", header=tuple(map(_text, header)), exact=bool(header))
+    sheet = Sheet(unit="item", header=tuple(map(_text, header)))
     return sheet.fill(enumerate(([*map(_text, row)] for row in rows), 1))
 
 

@@ -10,7 +10,8 @@ from bayesinv.reading._sheet import Refusal, Sheet, listed
 
 _ASIDE = ("stamp", "percent", "aside", "sum")
 WHO = ("index", "person")
-_TYPED = re.compile(r"([0-6 ]{8,},)+|(?=(.*,)?0\d)([01]+,)+")  # 0110 is tosses, not a count
+#: Cells, each before a slash, that hold tosses or rolls rather than a count, as 0110 does.
+_TYPED = re.compile(r"(?>([0-6 ]{8,}|\d([,; ]+\d){3,})/)+|(?=(.*/)?0\d)([01]+/)+")
 
 
 class Column:
@@ -19,7 +20,7 @@ class Column:
         self.sample = filled(cells[:SAMPLE]) or filled(cells)[:SAMPLE]
         self.values = [n for n in map(_cells.integer, self.sample) if n is not None]
         self.sort = _cells.commonest(self.sample)
-        self.typed = bool(_TYPED.fullmatch(",".join([*self.sample, ""])))
+        self.typed = bool(_TYPED.fullmatch("/".join([*self.sample, ""])))
         self.role = self._role()
         many = filled(cells[:10_000]) or self.sample
         self.variety = len(set(map(key, set(many))))

@@ -15,6 +15,7 @@ _PRINTED = re.compile(
     r"\s*+(?:(?:array|Counter)\()?[\[{]([^][{}]*+)[]}](?:(?:, dtype=[^)]*+)?\))?\s*"
 )
 _DRESSING = re.compile(r"(?m)^((```\w*|\"?sep=.{1,50}|[|: ]*+-{3}[-|: ]*+)$| *+\[\d+\] (?=.))")
+_NAMED = re.compile(r"(?i)[^,;\t:]+:(?! *1\W+2\W+3\W+4)([,; ]+([0-6HT]|heads|tails)){4,}\s*")
 _CODE = re.compile(r"(?s)\s*+(?:[\w.]++ ?(?:=|<-) ?)?[\w.]*+[(\[{][^])},\n]*+,.*[])}]\s*")
 
 
@@ -62,6 +63,10 @@ def _unwrapped(text: str) -> str:
 def _separator(sample: list[str]) -> str:
     """What separates the cells: a mark, or " " for spaces, or "" if nothing does."""
     lines = [re.sub(r'"[^"]*"', "_", line) for line in sample if line.strip()]
+    if len(named := [line for line in lines if ":" in line]) > 1 and all(
+        map(_NAMED.fullmatch, named)
+    ):
+        return ":"  # as in "Al: H, T, T, H"
     best = max("\t;,|", key=lambda mark: sum(mark in line for line in lines) + (mark in "\t;") / 2)
     marked = "".join("x" if best in line else " " for line in lines)
     block = marked.count("x") > 1 and " " not in marked.strip()

@@ -120,6 +120,15 @@ POOLED = "1 1, 2 1, 3 2, 4 1, 5 1, 6 4"
         ("Name  Results\nAl    6 1 4 2\nBo    3 5 6 6", {}, "1 1, 2 1, 3 1, 4 1, 5 1, 6 3"),
         ("Face,Total\n1,199\n0,1236", {}, "1 199, 0 1236"),
         ("Face\tHow many\n1\t3\n0\t4", {}, "1 3, 0 4"),
+        ("Al: H, T, H, H\nBo: T, T, H, H", {}, "H 5, T 3"),
+        ("Round 1: 2,5,4,6\nRound 2: 1,3,3,6", {}, "1 1, 2 1, 3 2, 4 1, 5 1, 6 2"),
+        ("Al: 2 5 4 6\nBo: 1 3 3 6", OBSERVED, "1 1, 2 1, 3 2, 4 1, 5 1, 6 2"),
+        ("Face: 1 2 3 4\nCount: 3 5 5 2", COUNTS, "1 3, 2 5, 3 5, 4 2"),
+        ("Number of tosses,Number of heads\n40,23", {}, "heads 23, tails 17"),
+        (",Heads,Tails\nObserved,23,17\nExpected,20,20", {}, "Heads 23, Tails 17"),
+        ("Red,Green,Blue\n14,9,5\n50%,32%,18%", {}, "Red 14, Green 9, Blue 5"),
+        ("Toss,Result,,Side,Count\n1,H,,H,2\n2,T,,T,1\n3,H,,,\n4,H,,,", {}, "H 3, T 1"),
+        ("Face,Al,Bo\n1,3,4\n2,5,9\n3,4,0", COUNTS | {"column": "1-3"}, "1 7, 2 14, 3 4"),
         ("1;11\n0;7", {}, "1 11, 0 7"),
         ("Yes  No  Total\n1  2  3", {}, "Yes 1, No 2"),
         ("Lab 2 results\nName  Yes  No\nAl    11   9\nBo    8    12", {}, "Yes 19, No 21"),
@@ -191,6 +200,12 @@ def test_an_aligned_table_is_read_despite_a_title_and_a_footer(table):
         ("Week 3\nWurf\nKop\nKop\nMunt\nMunt\n\nCounted by hand", {}, "Kop 2, Munt 2", ""),
         ("1 red\n2 blue\n3 green", {}, "red 1, blue 2, green 3", ""),
         ("1 red\n2 blue\n3 green", {}, "red 1, blue 1, green 1", ""),
+        (",Al,Bo\nHeads,12,11\nTails,8,9", {}, "Heads 23, Tails 17", ""),
+        ("Colour,Bag 1,Bag 2\nRed,8,6\nGreen,4,5", {}, "Red 14, Green 9", ""),
+        ("Red,Blue,Total\n2,5,7\n4,6,10\n1,6,7", {"column": "Total"}, "7 2, 10 1", ""),
+        ("Colour,Count\nRed,14\nGreen,9\nMean,11.5", {}, "Red 14, Green 9", ""),
+        ("HTHHTTHH\nGroup 4", {}, "H 5, T 3", ""),
+        ("2 5 4 6 1 3 3 6\nGroup 4", OBSERVED, "1 1, 2 1, 3 2, 4 1, 5 1, 6 2", ""),
         ("1 head\n2 tails", {}, "head 1, tails 2", ""),
         ("Green party\nLabour\nLabour", {}, "Green party 1, Labour 2", ""),
         ("red, green, blue", {}, "red 1, green 1, blue 1", ""),
@@ -221,6 +236,10 @@ def test_several_fit_and_each_is_offered(text, given, right, wrong):
         ("Week 30\n\nred 63\nblue 9", "Week 30, red 63, blue 9", "red 63, blue 9"),
         ("red red blue\nfig sky tan", "red 2, blue 1", "red 2, blue 1, fig 1, sky 1, tan 1"),
         ("cat\ndog\ncat\n\nnone of these", "cat 2, dog 1", "cat 2, dog 1, none of these 1"),
+        ("Al: 2546\nBo: 3612", "Al 2546, Bo 3612", "1 1, 2 2, 3 1, 4 1, 5 1, 6 2"),
+        ("red,14\nblue,9\nTotal,23\nYear,2026", "red 14, blue 9, Year 2026", "red 14, blue 9"),
+        ("Colour,n\nred,14\nblue,9\n\nYear,2026", "red 14, blue 9, Year 2026", "red 14, blue 9"),
+        ("Colour,n\nred,14\nblue,4\nAverage,9", "red 14, blue 4, Average 9", "red 14, blue 4"),
         ("Wer,x\nAl,6\nBo,4\nCy,1", "Al 6, Bo 4, Cy 1", "1 1, 4 1, 6 1"),
         ("roll\n3\n6\n3", "3 2, 6 1", "1 0, 2 0, 3 2, 4 0, 5 0, 6 1"),
     ],
@@ -285,7 +304,8 @@ def test_a_short_row_is_named(text):
         (np.array([["H", "T"], ["H", "H"]]), {}, "H 3, T 1"),
         ({"tails": 3, "heads": np.int64(7)}, {}, "heads 7, tails 3"),
         ({1: 1, 2: 2, 3: 3}, {}, "1 1, 2 2, 3 3"),
-        ({"BP": 3, "Total": 5}, {}, "BP 3, Total 5"),
+        ({"BP": 3, "Total": 5}, {"outcomes": "BP, Total"}, "BP 3, Total 5"),
+        ({"Heads": 23, "Tails": 17, "Total": 40}, {}, "Heads 23, Tails 17"),
         ({"H": 5}, {}, "H 5, T 0"),
     ],
 )
@@ -300,6 +320,7 @@ def test_python_collections(data, given, counts):
         ({"H": -1, "T": 3}, "negative"),
         ({"H": 0.7, "T": 0.3}, "not a whole number"),
         ({"H": "many", "T": "few"}, "not a number"),
+        ({"BP": 3, "Total": 5}, "Say outcomes='BP, Total'"),
         ({"H", "T"}, "not set"),
         (np.zeros((2, 2, 2)), "not ndarray"),
         ([], "empty"),
@@ -321,11 +342,19 @@ def test_pandas():
         rolls.astype("category"),
         rolls.value_counts(),
         rolls.to_frame(),
+        rolls.to_frame()[::-1],
+        rolls.sample(frac=1, random_state=1).to_frame(),
+        rolls.value_counts().to_frame(),
+        rolls.rename(None).value_counts().to_frame(),
     ):
         assert found(read_counts(data)) == right
     assert found(read_counts(text=str(rolls.value_counts()), **COUNTS)) == right
     assert found(read_counts(text=str(rolls), **OBSERVED)) == right
     assert found(read_counts(pandas.Series(["H", pandas.NA, "T", "H"]))) == "H 2, T 1"
+    tossed = pandas.Series([*"TTTH"]).value_counts().to_frame()
+    assert found(read_counts(tossed, outcomes="H, T")) == "H 1, T 3"
+    students = pandas.DataFrame({"H": [6, 3, 9], "T": [4, 7, 11]}, index=["Al", "Bo", "Total"])
+    assert found(read_counts(students)) == "H 9, T 11"
     assert found(read_counts(pandas.Series({"cat": 3, "dog": 9}))) == "cat 3, dog 9"
     assert found(read_counts(pandas.Series([0, 1, 1]).value_counts(sort=False))) == "1 2, 0 1"
     with pytest.raises(ValueError, match="not a whole number"):

@@ -44,8 +44,8 @@ def count(cell: str, sheet: Sheet, row: int) -> int:
         cause = f"{found} is too large for a count. Mend that cell."
     else:
         return int(value)
-    summary = sheet.above(row) if re.search(r"\d[.,%]", cell) else {}  # such as a mean
-    raise Refusal(cause, summary, rows=[sheet.rows[row]])
+    summary = row == len(sheet.rows) - 1 and re.search(r"\d[.,%]", cell)  # such as a mean
+    raise Refusal(cause, sheet.above(row) if summary else {}, rows=[sheet.rows[row]])
 
 
 def _counts(column: Column, rows: Ints, sheet: Sheet, labels: Iterable[str] = ()) -> Ints:

@@ -66,6 +66,8 @@ def trim(sheet: Sheet, names: list[str]) -> Row:
     if sheet.header:
         if sheet.header[1:] and sort(sheet.rows[-1][-1]) == "number":
             _drop_totals(sheet, sheet.header)
+        if not sheet.rows:
+            raise Refusal("There is a total, but no counts.")
         return sheet.header
     body, wanted = Body(sheet), {key(name) for name in names if not name.isdigit()}
     named = [i for i, row in enumerate(body.rows[:20]) if wanted.intersection(map(key, row))]

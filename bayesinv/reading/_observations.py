@@ -180,7 +180,7 @@ def _refuse_strays(spellings: Counter[str], rows: list[Row], parts: Parts, sheet
         if first == sheet.text(at[0]) and len(rows) > 2 and at in ([0], [len(rows) - 1]):
             rest = sheet.only(0, -2) if at[0] else sheet.only(1, -1)  # a heading, or a total
             remedies.insert(0, rest | {"kind": "observations"})
-        elif (unlike := sort(" ".join(rows[at[0]]))) != sort(" ".join(rows[0])) or unlike == "word":
+        elif at[0] + len(at) == len(rows) and sort(" ".join(rows[-1])) == "word":  # a footer
             remedies.insert(0, sheet.above(at[0]))
         blamed = [sheet.rows[i] for i in at]
         raise Refusal(f"{cause} Mend it, unless it is an outcome.", *remedies, rows=blamed)

@@ -10,7 +10,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from bayesinv.reading import _cells
-from bayesinv.reading._cells import SAMPLE, commonest, counts_up, filled, key, some, words
+from bayesinv.reading._cells import SAMPLE, commonest, counts_up, key, some, words
 from bayesinv.reading._observations import are_observations
 from bayesinv.reading._outcomes import PAIRS
 from bayesinv.reading._sheet import Arguments, Refusal, Sheet
@@ -28,8 +28,8 @@ class Shape(NamedTuple):
 
 def is_sequence(sheet: Sheet) -> bool:
     """Whether rows with no header hold cells of one sort, so that a cell's column means nothing."""
-    rows = [filled(row[:SAMPLE]) for row in sheet.rows[:SAMPLE]]
-    wide = [row for row in rows if len(row) > 1 and row[-1].strip(",;| ")]
+    rows = [[cell for cell in row[:SAMPLE] if cell.strip(",;| ")] for row in sheet.rows[:SAMPLE]]
+    wide = [row for row in rows if len(row) > 1]
     firsts = [row[0] for row in wide]
     if 2 * len(wide) < len(rows) or (len(rows) == 1 and sheet.separator == " " and rows[0][2:]):
         return True
@@ -67,7 +67,7 @@ def _may_be_rolls(shape: Shape, table: Table) -> bool:
     values = [value for c in table.numbers for value in c.values]
     told = table.ask.kind or table.ask.known or shape.columns[0].role == "outcome"
     told = told or shape.columns[0].sort == "coin"
-    if told or shape.kind != "counts":
+    if told or shape.kind != "counts" or not values:
         return False
     if len(values) < 3 or max(values) > 100:  # 254613 may be six rolls
         return all(re.fullmatch("[1-6]{4,}|[01]{4,}", str(value)) for value in values)
@@ -168,7 +168,7 @@ def _one_number(table: Table) -> list[Shape]:
         return [observed] if label.sort != "coin" else []
     if not label.distinct or table.has_replies:
         return []
-    if column.typed:
+    if column.typed and any(value % 1000 for value in column.values):  # no round millions
         plain = False
     elif label.sort != "number":
         bits = table.size > 2 and label.heading and set(column.values) <= {0, 1}

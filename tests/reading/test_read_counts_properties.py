@@ -7,7 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bayesinv import read_counts
@@ -59,6 +59,8 @@ def test_any_bytes_give_counts_or_a_refusal(data, arguments):
 
 @settings(max_examples=600)
 @given(st.lists(st.lists(CELLS, max_size=4), max_size=7), st.sampled_from(",;\t "), ARGUMENTS)
+@example([["H", "Tails"]], ",", {})
+@example([["H", "0"], ["0"], ["Total", "Total", "H", "H"], ["H", "H"]], ",", {})
 def test_any_grid_of_likely_cells_does(rows, separator, arguments):
     counts_or_refusal("\n".join(map(separator.join, rows)).encode(), arguments)
 

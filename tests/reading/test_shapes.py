@@ -129,6 +129,8 @@ POOLED = "1 1, 2 1, 3 2, 4 1, 5 1, 6 4"
         ("Red,Green,Blue\n14,9,5\n50%,32%,18%", {}, "Red 14, Green 9, Blue 5"),
         ("Toss,Result,,Side,Count\n1,H,,H,2\n2,T,,T,1\n3,H,,,\n4,H,,,", {}, "H 3, T 1"),
         ("Face,Al,Bo\n1,3,4\n2,5,9\n3,4,0", COUNTS | {"column": "1-3"}, "1 7, 2 14, 3 4"),
+        ("kind,seen\nred,10000000\nblue,25000000", {}, "red 10000000, blue 25000000"),
+        ("HTH\n, \tH", {}, "H 3, T 1"),
         ("1;11\n0;7", {}, "1 11, 0 7"),
         ("Yes  No  Total\n1  2  3", {}, "Yes 1, No 2"),
         ("Lab 2 results\nName  Yes  No\nAl    11   9\nBo    8    12", {}, "Yes 19, No 21"),
@@ -250,6 +252,13 @@ def test_a_guess_comes_first_in_the_notes_with_the_argument_that_undoes_it(text,
     assert (found(reading), found(read_counts(text=text, **arguments))) == (counts, settled)
 
 
+@pytest.mark.parametrize("text", ["H\nT\nH\nH\nT\nG\nH", "red,14\ngreen,9.5\nblue,5"])
+def test_no_remedy_cuts_off_the_good_rows_below_a_typo(text):
+    with pytest.raises(ValueError) as refusal:
+        read_counts(text=text)
+    assert not any("column" in remedy for remedy in offered(str(refusal.value)))
+
+
 def test_an_unknown_heading_that_is_counted_is_doubted():
     text = "Wurf\nA\nB\nA\nB"
     reading = read_counts(text=text, **OBSERVED)
@@ -321,6 +330,7 @@ def test_python_collections(data, given, counts):
         ({"H": 0.7, "T": 0.3}, "not a whole number"),
         ({"H": "many", "T": "few"}, "not a number"),
         ({"BP": 3, "Total": 5}, "Say outcomes='BP, Total'"),
+        ({"Total": 5}, "no counts"),
         ({"H", "T"}, "not set"),
         (np.zeros((2, 2, 2)), "not ndarray"),
         ([], "empty"),

@@ -78,8 +78,15 @@ def visit(page, stem, width=1280):
 
 
 def settle(page):
-    """Let the page lay itself out, and its observers answer."""
-    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    """Let the page lay itself out, its sidebars slide into place, and its observers answer."""
+    page.evaluate("""async () => {
+        const frame = () => new Promise(requestAnimationFrame);
+        await frame();
+        const moving = document.getAnimations().filter(a => a instanceof CSSTransition);
+        await Promise.allSettled(moving.map(a => a.finished));
+        await frame();
+        await frame();
+    }""")
 
 
 def test_no_link_is_dead(pages):

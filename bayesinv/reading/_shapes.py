@@ -198,12 +198,13 @@ def _possible(table: Table) -> list[Shape]:
     alike = [[c for c in answers if c.sort == held] for held in sorts]
     groups = [table.named] if table.named and kind else alike
     shapes = [Shape("observations", group) for group in groups if len(group) > 1]
-    rolls = _are_small(numbers) and _cells.role(_stem(numbers)) == "outcome"
+    dice = _cells.role(_stem(numbers)) == "outcome" or all(c.role == "outcome" for c in numbers)
+    rolls = dice and _are_small(numbers)
     if len(numbers) > 1 and not rolls and (numbers[0].heading or not _may_be_tall(numbers)):
         shapes.insert(len(shapes) if _are_small(numbers) else 0, Shape("wide", numbers))
     if (across := _across(table)) and table.named and kind == "counts":
         return across
-    shapes[1:1] = across
+    shapes[1:1] = [] if rolls else across
     for column in [c for c in table.columns if c.role == "sum"] + numbers[:SAMPLE]:
         labels = [c for c in table.labels_for(column) if c.role not in WHO or len(numbers) == 1]
         labels = [c for c in labels if c.distinct or kind or c in table.named or not c.heading]

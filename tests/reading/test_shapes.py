@@ -181,6 +181,8 @@ def test_an_aligned_table_is_read_despite_a_title_and_a_footer(table):
     ("text", "given", "right", "wrong"),
     [
         ("Die 1,Die 2,Total\n" + THROWS, {}, POOLED, "Die 1 20, Die 2 22"),
+        ("First die,Second die\n" + ROLLS, {}, POOLED, "First die 20, Second die 22"),
+        ("Wer,Die 1,Die 2\nAl,5,3\nBo,6,3", {}, "3 2, 5 1, 6 1", "Al 8, Bo 9"),
         ("left,right\n" + ROLLS, {"column": "1-2"}, POOLED, ""),
         ("left,right\n" + ROLLS, {"column": "1-2"}, "left 20, right 22", ""),
         ("roll\n3    3\n6    3\n1    2\n2    2\n4    1", {}, "1 2, 2 2, 3 3, 4 1, 6 3", ""),

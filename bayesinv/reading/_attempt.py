@@ -56,7 +56,7 @@ def _pick(sheets: list[Sheet], ask: Ask) -> Sheet:
         cells = filled(chain(*sheet.rows[:SAMPLE]))[:1000]
         return len(set(cells)) < len(cells) or bool({"number", "coin"} & set(map(sort, cells)))
 
-    found = list(filter(has_data, sheets)) or sheets
+    found = (len(sheets) > 1 and list(filter(has_data, sheets))) or sheets
     if isinstance(column := ask.column, str) and sheets[0].name:
         found = [s for s in found if key(column) in map(key, chain(*s.rows[:20]))] or found
         for sheet in sorted(sheets, key=lambda sheet: len(sheet.name)):

@@ -178,8 +178,8 @@ def _refuse_strays(spellings: Counter[str], rows: list[Row], parts: Parts, sheet
         cause = f"There is a {quote(first)} at position {n:,} ({sheet.place(at[0])}) {where}."
         remedies = [declaring([*usual, *odd]) if len(odd) <= 20 else {}]
         if first == sheet.text(at[0]) and len(rows) > 2 and at in ([0], [len(rows) - 1]):
-            rest = sheet.only(0, -2) if at[0] else sheet.only(1, -1)  # a heading, or a total
-            remedies.insert(0, rest | {"kind": "observations"})
+            end = -1 if at[0] else 0  # a total, or a heading
+            remedies.insert(0, sheet.without_end(end, "observations"))
         elif at[0] + len(at) == len(rows) and sort(" ".join(rows[-1])) == "word":  # a footer
             remedies.insert(0, sheet.above(at[0]))
         blamed = [sheet.rows[i] for i in at]

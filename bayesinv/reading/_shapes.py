@@ -157,9 +157,9 @@ def _across(table: Table) -> list[Shape]:
 
 def _one_number(table: Table) -> list[Shape]:
     """One column holds numbers. They count the labels beside them, or are observations."""
-    if len(table.numbers) != 1 or not table.labels_for(table.numbers[0]):
+    if len(table.numbers) != 1 or not (labels := table.labels_for(table.numbers[0])):
         return []
-    column, label = table.numbers[0], table.labels_for(table.numbers[0])[0]
+    column, label = table.numbers[0], labels[0]
     if not set(table.answers) <= {label, column}:
         return []
     counted, observed = Shape("tall", [label, column]), Shape("observations", [column])

@@ -142,11 +142,14 @@ class Sheet:
         footer = max(1, len(self.rows) - 3) <= index < len(self.rows) and self.ask.column is None
         return self.naming(f"1:{self.lines[index] - 1}") if footer else {}
 
+    def without_end(self, end: int, kind: str) -> Arguments:
+        """The arguments that leave out the first row (0) or the last (-1)."""
+        return (self.only(0, -2) if end else self.only(1, -1)) | {"kind": kind}
+
     def doubt_end(self, end: int, kind: str) -> None:
         """Note that the first row (0) or the last (-1) was counted, though unlike the rest."""
-        what, rest = ("note", self.only(0, -2)) if end else ("heading", self.only(1, -1))
-        row = f"{quote(self.text(end))} on {self.place(end)}"
-        self.doubt(f"{row} was counted, but may be a {what}.", rest | {"kind": kind})
+        row, what = f"{quote(self.text(end))} on {self.place(end)}", "note" if end else "heading"
+        self.doubt(f"{row} was counted, but may be a {what}.", self.without_end(end, kind))
 
     def compare(self, rows: Iterable[int], sizes: Sequence[int], verb: str) -> None:
         """Name those of these rows that have more or fewer observations than most."""

@@ -63,9 +63,8 @@ def _unwrapped(text: str) -> str:
 def _separator(sample: list[str]) -> str:
     """What separates the cells: a mark, or " " for spaces, or "" if nothing does."""
     lines = [re.sub(r'"[^"]*"', "_", line) for line in sample if line.strip()]
-    if len(named := [line for line in lines if ":" in line]) > 1 and all(
-        map(_NAMED.fullmatch, named)
-    ):
+    named = [line for line in lines if ":" in line]
+    if len(named) > 1 and all(map(_NAMED.fullmatch, named)):
         return ":"  # as in "Al: H, T, T, H"
     best = max("\t;,|", key=lambda mark: sum(mark in line for line in lines) + (mark in "\t;") / 2)
     marked = "".join("x" if best in line else " " for line in lines)

@@ -54,7 +54,7 @@ def typed_pairs(text: str) -> list[Numbered]:
 
 
 def _may_be_note(line: str) -> bool:
-    """Whether it is made of words that seldom recur, as a sequence's do."""
+    """Whether it is made of words that seldom recur, unlike a sequence."""
     words = BETWEEN.split(line)
     return sort(line) == "word" and 2 * len(set(words)) > len(words)
 
@@ -102,12 +102,9 @@ def _splitter(lines: list[str]) -> Callable[[str], list[str]]:
             prose = {line for line in lines if ": " in line}
             prose |= {line for line in fresh if line == lines[-1] and line.split()[2:]}
             return lambda line: [line] if line in prose else line.strip().rsplit(" ", 1)  # Al red
-    numbered = form == ("word", "number") and len({_cells(line)[0] for line in body}) == 1 < len(
-        body
-    )
-    if (
-        len(form) == 1 or numbered or (len(lines) == 1 and form == ("coin", "word"))
-    ):  # "Option 1" and "Option 2" are labels
+    numbered = form == ("word", "number") and len(body) > 1  # as in "Option 1", "Option 2"
+    labels = numbered and len({_cells(line)[0] for line in body}) == 1
+    if len(form) == 1 or labels or (len(lines) == 1 and form == ("coin", "word")):
         return lambda line: [line]
     table = _Table(lines, body)
     return _pieces if table.holds_sequences(body) else table.split

@@ -5,7 +5,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from bayesinv.reading import _cells
 from bayesinv.reading._cells import COIN, ERROR, MISSING, Row, key, quote, some
@@ -54,21 +54,25 @@ def _counts(column: Column, rows: Ints, sheet: Sheet, labels: Iterable[str] = ()
     if column.role == "percent" and not sheet.ask.kind:
         cause = f"Column {column} is headed as percentages, which do not tell the sample size."
         raise Refusal(f"{cause} Give the counts, unless these are they.", {"kind": "counts"})
-    total, start = sum(counts), 0
-    below = bisect(rows, sheet.totals[-1][0], key=sheet.lines.__getitem__) if sheet.totals else 0
-    if 0 < below < len(rows):
-        cause = f"{sheet.place(rows[below]).capitalize()} was counted, but stands below the total."
-        sheet.doubt(f"{cause} It may be a note.", sheet.above(rows[below]))
-    for line, name, row in sheet.totals:
+    sums = [0, *accumulate(counts)] if sheet.totals else []
+    cuts = [0, *(bisect(rows, t[0], key=sheet.lines.__getitem__) for t in sheet.totals), len(rows)]
+    for i, (line, name, row) in enumerate(sheet.totals):
         cell = "".join(row[column.number - 1 : column.number])
-        end = bisect(rows, line, key=sheet.lines.__getitem__)
-        right = (total, sum(counts[start:end]), 0)  # 0 for a formula not yet worked out
+        before, here, after = (sums[cut] for cut in cuts[i : i + 3])
+        right = (0, sums[-1], here - before, after - here)  # 0 for a formula not yet worked out
         if _cells.is_number(cell) and int(re.sub(r"[.,]00?$|\D", "", key(cell))) not in right:
             cause = f"The total on {sheet.unit} {line} is {cell}, but column {column} adds up to"
             remedy = declaring([*labels, name]) if labels else {}
-            raise Refusal(f"{cause} {total:,}. Mend it, or delete it.", remedy, rows=[row])
-        start = end
+            raise Refusal(f"{cause} {sums[-1]:,}. Mend it, or delete it.", remedy, rows=[row])
     return counts
+
+
+def _doubt_below_total(rows: Ints, sheet: Sheet) -> None:
+    """Doubt the rows that follow the last total, unless totals stand above their groups."""
+    if sheet.totals and rows and sheet.lines[rows[0]] < sheet.totals[0][0]:
+        for row in rows[bisect(rows, sheet.totals[-1][0], key=sheet.lines.__getitem__) :][:1]:
+            cause = f"{sheet.place(row).capitalize()} was counted, but stands below the total."
+            sheet.doubt(f"{cause} It may be a note.", sheet.above(row))
 
 
 def _is_name(label: str) -> bool:
@@ -104,6 +108,7 @@ def read_tall(labels: Column, columns: list[Column], sheet: Sheet) -> Reading:
     rows = [i for i, has in enumerate(named) if has or key(columns[0].cells[i]) not in MISSING]
     names, known = [labels.cells[i] for i in rows], sheet.ask.known
     counts = [*map(sum, zip(*(_counts(c, rows, sheet, names) for c in columns), strict=True))]
+    _doubt_below_total(rows, sheet)
     sure = bool(sheet.totals or sheet.exact)
     if not (sure or _is_name(names[-1]) or key(names[-1]) in known) and _ends_in_sum([counts]):
         sheet.notes.append(f"Left out {sheet.place(rows.pop())}, the total of the rows above it.")
@@ -175,6 +180,7 @@ def read_wide(columns: list[Column], others: list[Column], sheet: Sheet) -> Read
         for column in columns:
             column.cells = [cell or "0" for cell in column.cells]
     table = [_counts(column, rows, sheet) for column in columns]
+    _doubt_below_total(rows, sheet)
     summed = _ends_in_sum(table) and sum(map(sum, table)) > 4
     if summed and not (sheet.totals or sheet.exact) and _is_total(rows[-1], columns, others, sheet):
         rows, table = rows[:-1], [counts[:-1] for counts in table]

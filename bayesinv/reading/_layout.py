@@ -130,7 +130,9 @@ def _start_of_words(sheet: Sheet, body: Body, first: int) -> int:
         return start  # a typed run of letters
     shown, observed = quote(text), {"kind": "observations"}
     rest = Counter(key(row[0]) for row in rows[first:] if body.holds(row))
-    if body.is_list and not ask.known and (rest.total() < 8 or first > start + 1):
+    noun = key(text).rpartition(" ")[2]  # "Green party" and "Red side" may be answers
+    hinted = role(text) and noun not in ("party", "group") and not any(noun in w for w in rest)
+    if body.is_list and not (ask.known or hinted) and (rest.total() < 8 or first > start + 1):
         cause = f"{shown} on {sheet.place(start)} may be a heading or an observation."
         headings = (sheet.naming(sheet.text(i)) for i in (first - 1, start))
         raise Refusal(cause, *headings, observed, sheet.only(first, -1))

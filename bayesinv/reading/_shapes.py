@@ -40,7 +40,9 @@ def is_sequence(sheet: Sheet) -> bool:
     if held == "word":  # words move from column to column
         return not set(firsts).isdisjoint(chain(*(row[1:] for row in wide)))
     # Two numbers in each row may be a face and its count, or heads and tails.
-    return not counts_up(firsts) and set(map(len, wide)) != {2}
+    sums = {sum(_cells.integer(cell) or 0 for cell in row) for row in wide}
+    paired = len(set(firsts)) == len(wide) or len(sums) == 1 or sheet.ask.kind == "counts"
+    return not (counts_up(firsts) or (paired and set(map(len, wide)) == {2}))
 
 
 def choose(table: Table, sheet: Sheet) -> Shape:
@@ -106,7 +108,10 @@ def _sides(table: Table) -> list[Shape]:
             more = [c for c in table.numbers if c not in sides and c.number > sides[0].number]
             groups = [sides + more, sides] if more else [sides]
             even = [group for group in groups if _add_up_alike(group)]
-            return [Shape("wide", g) for g in (groups[:1] if table.size == 1 else even or groups)]
+            whole = table.size == 1 or any(
+                key(c.heading) in ("edge", "side", "other") for c in more
+            )
+            return [Shape("wide", g) for g in (groups[:1] if whole else even or groups)]
     return []
 
 

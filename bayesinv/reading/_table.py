@@ -27,6 +27,10 @@ class Column:
         self.distinct = self.variety == len(many)
         #: Whether it counts up, as an index and the faces of a die do. A few rows prove little.
         runs = self.values in ([1], [0, 1], [1, 0], [1, 2]) or _cells.counts_up(self.sample)
+        rising = len(self.values) == len(self.sample) >= 10 and self.values == sorted(
+            {*self.values}
+        )
+        runs = runs or (rising and self.values[-1] < 1.2 * len(self.values))  # rows were deleted
         self.numbering = runs and (number == 1 or not heading or len(self.values) > 4)
 
     def __str__(self) -> str:
@@ -141,13 +145,15 @@ def _is_share(column: Column) -> bool:
 
 
 def _mark_sums(columns: list[Column]) -> None:
-    """Mark a last column that is, in each row, the sum of the others."""
+    """Mark a first or last column that is, in each row, the sum of the others."""
     numbers = [c for c in columns if c.sort == "number" and c.role not in (*WHO, *_ASIDE)]
     numbers = [c for c in numbers if not (c.numbering and c is columns[0] and c.cells[1:])]
-    if len(numbers) > 2 and numbers[-1].role != "repeat":
-        adds = [row[-1] == sum(row[:-1]) for row in zip(*(c.values for c in numbers), strict=False)]
-        if _cells.is_total(numbers[-1].heading) or sum(adds) >= 0.9 * len(adds) > 2:
-            numbers[-1].role = "sum"
+    for whole in numbers[:1] + numbers[-1:] if len(numbers) > 2 else []:
+        rows = zip(whole.values, *(c.values for c in numbers if c is not whole), strict=False)
+        adds = [n == sum(rest) for n, *rest in rows]
+        headed = whole is numbers[-1] and _cells.is_total(whole.heading)
+        if whole.role != "repeat" and (headed or sum(adds) >= 0.9 * len(adds) > 2):
+            whole.role = "sum"
 
 
 def names_in(sheet: Sheet) -> list[str]:

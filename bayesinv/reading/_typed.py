@@ -102,11 +102,9 @@ def _splitter(lines: list[str]) -> Callable[[str], list[str]]:
             prose = {line for line in lines if ": " in line}
             prose |= {line for line in fresh if line == lines[-1] and line.split()[2:]}
             return lambda line: [line] if line in prose else line.strip().rsplit(" ", 1)  # Al red
-    numbered = form == ("word", "number") and len(body) > 1  # as in "Option 1", "Option 2"
-    labels = numbered and len({_cells(line)[0] for line in body}) == 1
-    if len(form) == 1 or labels or (len(lines) == 1 and form == ("coin", "word")):
-        return lambda line: [line]
     table = _Table(lines, body)
+    if len(form) - bool(table.stem) == 1 or (len(lines) == 1 and form == ("coin", "word")):
+        return lambda line: [line]
     return _pieces if table.holds_sequences(body) else table.split
 
 
@@ -144,9 +142,13 @@ class _Table:
         self.above = {a for a, b in pairwise(lines[:7]) if b in body and a not in body[1:]}
         top = lines[: lines.index(body[0])]
         top = top if role(body[0].split()[0]) else top[:-1]  # all above the headings
-        self.titles = {a for a in top if "  " not in a and ("number", "word") in pairwise(_form(a))}
+        top = [line for line in top if "  " not in line and not is_total(line.split()[-1])]
+        self.titles = {a for a in top if ("number", "word") in pairwise(_form(a))}
         self.colons = all(": " in line for line in body)
-        self.ends = {line.split()[-1] for line in body}
+        first, *others = {_cells(line)[0] for line in body}
+        numbered = self.form[:2] == ("word", "number") and len(body) > 1 and not others
+        self.stem = first if numbered else None  # "Option" in "Option 1", "Option 2"
+        self.ends = {line.split()[-1] for line in body if not numbered}
         self.aligned = 2 * sum("  " in line.strip() for line in body) >= len(body)
         self.edges = {edge for line in body if "  " in line.strip() for edge in _edges(line)}
         overlay = "".join(map(max, zip_longest(*body, fillvalue=" ")))
@@ -172,7 +174,7 @@ class _Table:
             for i, (start, end) in enumerate(self.spans):  # put back the empty cells
                 if line[start:end].isspace() and line[end:].strip():
                     row.insert(i, "")
-        return row
+        return [" ".join(row[:2]), *row[2:]] if row[:1] == [self.stem] else row
 
     def _headings(self, line: str) -> list[str]:
         """The headings in the line above the body, if it has them."""
@@ -188,7 +190,7 @@ class _Table:
     def _is_prose(self, line: str, row: list[str]) -> bool:
         """Whether a line with words in it is a title or a note, by how it differs from the body."""
         form = tuple(map(sort, row))
-        if "word" not in form or "  " in line.strip() or is_total(row[0]):
+        if "word" not in form or "  " in line.strip() or is_total(row[0]) or is_total(row[-1]):
             return False
         askew = self.aligned and self.edges.isdisjoint(_edges(line))
         caption = ": " in line and not self.colons

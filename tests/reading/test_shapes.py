@@ -131,6 +131,14 @@ POOLED = "1 1, 2 1, 3 2, 4 1, 5 1, 6 4"
         ("Face,Al,Bo\n1,3,4\n2,5,9\n3,4,0", COUNTS | {"column": "1-3"}, "1 7, 2 14, 3 4"),
         ("kind,seen\nred,10000000\nblue,25000000", {}, "red 10000000, blue 25000000"),
         ("HTH\n, \tH", {}, "H 3, T 1"),
+        ("Name,H,T\nSubtotal,9,11\nAl,6,4\nBo,3,7\nSubtotal,5,5\nCy,5,5", {}, "H 14, T 16"),
+        ("Name,Samen,red,blue\nAl,12,9,3\nBo,7,0,7\nCy,8,4,4", COUNTS, "red 13, blue 14"),
+        ("Option 1   5\nOption 2   9\nOption 3   4", {}, "Option 1 5, Option 2 9, Option 3 4"),
+        ("Keer,Wurf\n1,H\n2,T\n3,H\n4,H\n6,T\n7,H\n8,H\n9,T\n10,H\n11,H", {}, "H 7, T 3"),
+        ("Name,Heads,Tails,Edge\nAl,6,4,0\nBo,3,6,1", {}, "Heads 9, Tails 10, Edge 1"),
+        (ROLLS, {}, POOLED),
+        ("Our results\nplum\nfig\nfig", {}, "plum 1, fig 2"),
+        ("Face 1 2 3 Total\nCount 8 12 5 25\nPercent 32% 48% 20% 100%", {}, "1 8, 2 12, 3 5"),
         ("1;11\n0;7", {}, "1 11, 0 7"),
         ("Yes  No  Total\n1  2  3", {}, "Yes 1, No 2"),
         ("Lab 2 results\nName  Yes  No\nAl    11   9\nBo    8    12", {}, "Yes 19, No 21"),
@@ -259,6 +267,11 @@ def test_no_remedy_cuts_off_the_good_rows_below_a_typo(text):
     with pytest.raises(ValueError) as refusal:
         read_counts(text=text)
     assert not any("column" in remedy for remedy in offered(str(refusal.value)))
+
+
+def test_a_row_below_the_total_is_doubted_once():
+    notes = read_counts(text=STUDENTS + "Total,5,5\nDi,1,3").notes
+    assert sum("below the total" in note for note in notes) == 1
 
 
 def test_an_unknown_heading_that_is_counted_is_doubted():

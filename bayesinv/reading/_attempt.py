@@ -4,17 +4,20 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
+from string import ascii_uppercase
 
-from bayesinv.reading import _counts, _layout
+from bayesinv.reading import _counts, _layout, _totals
 from bayesinv.reading._cells import SAMPLE, filled, key, quote, some, sort
 from bayesinv.reading._observations import read_columns, read_sequence
 from bayesinv.reading._outcomes import Reading
 from bayesinv.reading._shapes import choose, is_sequence
-from bayesinv.reading._sheet import LETTERS, Arguments, Ask, Refusal, Sheet, written
+from bayesinv.reading._sheet import Arguments, Ask, Refusal, Sheet, Span, written
 from bayesinv.reading._table import Table, names_in
 
 MOST_REMEDIES = 6
 _LARGE = 10_000  # rows, beyond which each further attempt is felt
+_LETTERS = [a + b for a in ["", *ascii_uppercase] for b in ascii_uppercase]  # of columns
+_SPAN = re.compile(r"(?:(.+), *)?([A-Z]{0,2})(\d{1,9}):([A-Z]{0,2})(\d{1,9})")
 
 
 def read(sheets: list[Sheet], ask: Ask) -> tuple[Reading, Refusal]:
@@ -46,23 +49,18 @@ def _attempt(sheet: Sheet) -> Reading:
         return _counts.read_wide(used, others, sheet)
     if shape == "tall" and len(used) > 1:
         return _counts.read_tall(used[0], used[1:], sheet)
+    if table.columns[0] in others:
+        _totals.doubt_unnumbered(table.columns[0], sheet)
+    del table, others  # which may be large
     return read_columns(used, sheet)
 
 
 def _pick(sheets: list[Sheet], ask: Ask) -> Sheet:
     """A copy of the sheet with the data, and what is left of `column` once it has chosen one."""
-
-    def has_data(sheet: Sheet) -> bool:
-        cells = filled(chain(*sheet.rows[:SAMPLE]))[:1000]
-        return len(set(cells)) < len(cells) or bool({"number", "coin"} & set(map(sort, cells)))
-
-    found = (len(sheets) > 1 and list(filter(has_data, sheets))) or sheets
-    if isinstance(column := ask.column, str) and sheets[0].name:
-        found = [s for s in found if key(column) in map(key, chain(*s.rows[:20]))] or found
-        for sheet in sorted(sheets, key=lambda sheet: len(sheet.name)):
-            if said := re.match(rf"(?i)['\" ]*{re.escape(sheet.name.strip())}['\" ]*!", column):
-                rest = column[said.end() :].strip("'\" ")
-                found, ask = [sheet], replace(ask, column=rest or None)
+    found = (len(sheets) > 1 and list(filter(_has_data, sheets))) or sheets
+    if isinstance(ask.column, str) and sheets[0].name:
+        found, column = _meant(ask.column, sheets, found)
+        ask = replace(ask, column=column or None)
     if len(found) > 1:
         cause = f"Several sheets hold data: {some(quote(sheet.name) for sheet in found)}."
         raise Refusal(cause, *(sheet.naming("") for sheet in found))
@@ -73,25 +71,56 @@ def _pick(sheets: list[Sheet], ask: Ask) -> Sheet:
     return _narrowed(sheet)
 
 
+def _has_data(sheet: Sheet) -> bool:
+    cells = filled(chain(*sheet.rows[:SAMPLE]))[:1000]
+    return len(set(cells)) < len(cells) or bool({"number", "coin"} & set(map(sort, cells)))
+
+
+def _meant(column: str, sheets: list[Sheet], likely: list[Sheet]) -> tuple[list[Sheet], str]:
+    """The sheet that "Monday!Coin" names, or those that have this heading, and the column."""
+    for sheet in sorted(sheets, key=lambda sheet: -len(sheet.name)):
+        if said := re.match(rf"(?i)['\" ]*{re.escape(sheet.name.strip())}['\" ]*!", column):
+            return [sheet], column[said.end() :].strip("'\" ")
+    headed = [sheet for sheet in likely if key(column) in map(key, chain(*sheet.rows[:20]))]
+    if "!" in column and not headed:
+        cause = f"There is no sheet {quote(column.rpartition('!')[0])}."
+        raise Refusal(cause, *(sheet.naming("") for sheet in likely))
+    return headed or likely, column
+
+
 def _narrowed(sheet: Sheet) -> Sheet:
     """The sheet less the rows to go on without, and with only the cells named, as in B1:C9."""
     if without := sheet.ask.without:
         sheet.leave_out((i for i, row in enumerate(sheet.rows) if row in without), "as asked")
-    column, ask = str(sheet.ask.column), replace(sheet.ask, column=None)
-    if not (span := re.fullmatch(r"([A-Z]?[A-Z]?)(\d{1,9}):([A-Z]?[A-Z]?)(\d{1,9})", column)):
+    if not (said := _SPAN.fullmatch(str(sheet.ask.column))):
         return sheet
-    left = LETTERS.index(span[1] or "A")
-    right = LETTERS.index(span[3]) + 1 if span[3] else None
-    lines, rows = range(int(span[2]), int(span[4]) + 1), zip(sheet.lines, sheet.rows, strict=True)
-    cut = ((line, ("",) * left + row[left:right]) for line, row in rows if line in lines)
-    sheet.notes.append(f"Read only {column}.")
-    return replace(sheet, rows=[], lines=sheet.lines[:0], exact=True, ask=ask).fill(cut)
+    span, ask = (
+        Span(said[2], int(said[3]), said[4], int(said[5])),
+        replace(sheet.ask, column=said[1]),
+    )
+    left = _LETTERS.index(span.left or "A")
+    right = _LETTERS.index(span.right) + 1 if span.right else None
+    rows = zip(sheet.lines, sheet.rows, strict=True)
+    cut = ((n, ("",) * left + row[left:right]) for n, row in rows if span.top <= n <= span.bottom)
+    sheet.notes.append(f"Read only {span}.")
+    return replace(sheet, rows=[], lines=sheet.lines[:0], span=span, ask=ask).fill(cut)
 
 
-def _tried(sheets: list[Sheet], ask: Ask, change: Arguments) -> Reading | None:
-    with suppress(Refusal):
-        return _attempt(_pick(sheets, replace(ask, **change)))
-    return None
+def _tried(sheets: list[Sheet], ask: Ask, change: Arguments) -> tuple[Reading, Arguments | None]:
+    """The reading with this change, and the further one that leaves out a suspected total."""
+    sheet = _pick(sheets, replace(ask, **change))
+    sheet.trying = True
+    return _attempt(sheet), sheet.without_total
+
+
+def _fewest(change: Arguments, reading: Reading, sheets: list[Sheet], ask: Ask) -> Arguments:
+    """The change less the arguments that make no difference to the reading."""
+    for name in change:
+        fewer = {k: v for k, v in change.items() if k != name}
+        with suppress(Refusal):
+            if fewer and _tried(sheets, ask, fewer)[0] == reading:
+                change = fewer
+    return change
 
 
 def remedies(
@@ -107,21 +136,19 @@ def remedies(
     refusal.with_traceback(None)  # which would keep the failed attempt's columns in memory
     large = sum(len(sheet.rows) for sheet in sheets) > _LARGE
     queue, found = changes(refusal, {}), dict[object, tuple[Arguments, Reading]]()
-    for change in islice(queue, 6 if large else 40):
+    for i, change in enumerate(islice(queue, 6 if large else 40)):
         try:
-            reading = _attempt(_pick(sheets, replace(ask, **change)))
+            reading, without_total = _tried(sheets, ask, change)
         except Refusal as further:  # such as a typo in the column that was chosen
             queue += changes(further, change)
             continue
-        for name in [] if large else change:  # the fewest arguments that give this reading
-            fewer = {k: v for k, v in change.items() if k != name}
-            if fewer and _tried(sheets, ask, fewer) == reading:
-                change = fewer
-        reading = replace(reading, sequence=None)
+        if without_total:  # lest the only advice be to count a total
+            queue.insert(i + 1, change | without_total)
+        change = change if large else _fewest(change, reading, sheets, ask)
         found.setdefault((reading.labels, reading.counts), (change, reading))
     return list(found.values())[:MOST_REMEDIES]
 
 
 def brief(reading: Reading) -> str:
     pairs = zip(reading.labels, reading.counts, strict=True)
-    return some((f"{label:.20}: {n:,}" for label, n in pairs), 6)
+    return some((f"{label:.20}: {n:,}" for label, n in pairs), 7)

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import islice
 
@@ -117,7 +117,8 @@ def is_header(cells: Sequence[str]) -> bool:
     """Whether these can only be headings, as "Name, Heads, Tails" can."""
     known = all(role(c) or words(c) in ("heads", "tails") or c.endswith("?") for c in cells)
     known = known and not any(sort(cell) == "percent" for cell in cells)
-    return len(set(cells)) == len(cells) > 1 and known and any(map(role, cells))
+    numbered = [*map(role, cells[:2])] == ["repeat", ""]  # "Toss 1, heads" is the first toss
+    return len(set(cells)) == len(cells) > 1 and known and any(map(role, cells)) and not numbered
 
 
 def is_total(cell: str) -> bool:
@@ -126,6 +127,12 @@ def is_total(cell: str) -> bool:
 
 def filled(row: Iterable[str]) -> list[str]:
     return list(filter(None, row))
+
+
+def varied(cells: Iterator[str]) -> Iterator[str]:
+    """The cells with most repeats dropped, at no great cost in memory."""
+    while batch := set(islice(cells, 50_000)):
+        yield from batch
 
 
 def quote(cell: str) -> str:

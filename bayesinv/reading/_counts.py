@@ -1,19 +1,16 @@
 """From cells that hold counts to one count for each outcome."""
 
 import re
-from bisect import bisect
 from collections import Counter
-from collections.abc import Iterable
 from decimal import Decimal
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
-from bayesinv.reading import _cells
+from bayesinv.reading import _cells, _totals
 from bayesinv.reading._cells import COIN, ERROR, MISSING, Row, key, quote, some
 from bayesinv.reading._outcomes import PAIRS, Reading, tally, undeclared
-from bayesinv.reading._sheet import LETTERS, Refusal, Sheet, declaring
+from bayesinv.reading._sheet import Refusal, Sheet, declaring
 from bayesinv.reading._table import Column
-
-Ints = list[int]
+from bayesinv.reading._totals import Ints, is_name
 
 
 def count(cell: str, sheet: Sheet, row: int) -> int:
@@ -48,37 +45,13 @@ def count(cell: str, sheet: Sheet, row: int) -> int:
     raise Refusal(cause, sheet.above(row) if summary else {}, rows=[sheet.rows[row]])
 
 
-def _counts(column: Column, rows: Ints, sheet: Sheet, labels: Iterable[str] = ()) -> Ints:
-    """The counts in these rows. Each Total row must be the sum of all, or of its own group."""
+def _counts(column: Column, rows: Ints, sheet: Sheet, labels: list[str]) -> Ints:
     counts = [count(column.cells[i], sheet, i) for i in rows]
     if column.role == "percent" and not sheet.ask.kind:
         cause = f"Column {column} is headed as percentages, which do not tell the sample size."
         raise Refusal(f"{cause} Give the counts, unless these are they.", {"kind": "counts"})
-    sums = [0, *accumulate(counts)] if sheet.totals else []
-    cuts = [0, *(bisect(rows, t[0], key=sheet.lines.__getitem__) for t in sheet.totals), len(rows)]
-    for i, (line, name, row) in enumerate(sheet.totals):
-        cell = "".join(row[column.number - 1 : column.number])
-        before, here, after = (sums[cut] for cut in cuts[i : i + 3])
-        right = (0, sums[-1], here - before, after - here)  # 0 for a formula not yet worked out
-        if _cells.is_number(cell) and int(re.sub(r"[.,]00?$|\D", "", key(cell))) not in right:
-            cause = f"The total on {sheet.unit} {line} is {cell}, but column {column} adds up to"
-            remedy = declaring([*labels, name]) if labels else {}
-            raise Refusal(f"{cause} {sums[-1]:,}. Mend it, or delete it.", remedy, rows=[row])
+    _totals.check(column, rows, counts, sheet, labels)
     return counts
-
-
-def _doubt_below_total(rows: Ints, sheet: Sheet) -> None:
-    """Doubt the rows that follow the last total, unless totals stand above their groups."""
-    if sheet.totals and rows and sheet.lines[rows[0]] < sheet.totals[0][0]:
-        for row in rows[bisect(rows, sheet.totals[-1][0], key=sheet.lines.__getitem__) :][:1]:
-            cause = f"{sheet.place(row).capitalize()} was counted, but stands below the total."
-            sheet.doubt(f"{cause} It may be a note.", sheet.above(row))
-
-
-def _is_name(label: str) -> bool:
-    """Whether it can name an outcome or a student, as a blank, "n" or "Tosses" cannot."""
-    plain = _cells.words(label) or label.strip("-=:*_ ")
-    return plain not in ("", "n", "all", "overall") and _cells.role(label) != "trials"
 
 
 def read_nothing(sheet: Sheet) -> Reading:
@@ -97,7 +70,7 @@ def read_unlabelled(cells: list[Row], sheet: Sheet) -> Reading:
         raise Refusal(f"{cause} Name one outcome for each count, and leave out any total.")
     named = "in the order of the outcomes" if sheet.ask.declared else "and numbered them"
     sheet.notes.append(f"Read counts without labels from {sheet.place(0)} on, {named}.")
-    return _finish(labels, counts, [], sheet, sheet.exact)
+    return _finish(labels, counts, [], sheet, bool(sheet.span))
 
 
 def read_tall(labels: Column, columns: list[Column], sheet: Sheet) -> Reading:
@@ -108,22 +81,27 @@ def read_tall(labels: Column, columns: list[Column], sheet: Sheet) -> Reading:
     rows = [i for i, has in enumerate(named) if has or key(columns[0].cells[i]) not in MISSING]
     names, known = [labels.cells[i] for i in rows], sheet.ask.known
     counts = [*map(sum, zip(*(_counts(c, rows, sheet, names) for c in columns), strict=True))]
-    _doubt_below_total(rows, sheet)
-    sure = bool(sheet.totals or sheet.exact)
-    if not (sure or _is_name(names[-1]) or key(names[-1]) in known) and _ends_in_sum([counts]):
+    _totals.doubt_below(rows, sheet)
+    if _totals.ends_in_sum([counts], sheet) and not (is_name(names[-1]) or key(names[-1]) in known):
         sheet.notes.append(f"Left out {sheet.place(rows.pop())}, the total of the rows above it.")
         del names[-1], counts[-1]
+    sure = bool(sheet.totals or sheet.span)
     if len(rows) > 2 and not (sure or known):
         _doubt_ends(labels, rows, counts, sheet)
-    tossed = not known and any(key(name.rpartition(" ")[2]) in COIN for name in names[:20])
+    _refuse_labels(names, rows, sheet)
+    return _finish(names, counts, rows, sheet, sure)
+
+
+def _refuse_labels(names: list[str], rows: Ints, sheet: Sheet) -> None:
+    """Refuse a count that has no label, or that counts the tosses and not a side."""
+    tossed = not sheet.ask.known and any(key(n.rpartition(" ")[2]) in COIN for n in names[:20])
     for i, name in zip(rows, names, strict=True):
         if not name or ERROR.fullmatch(name):
             cause = f"The count on {sheet.place(i)} has no label. Give it one."
             raise Refusal(cause, rows=[sheet.rows[i]])
-        if tossed and not _is_name(name):
+        if tossed and not is_name(name):
             cause = f"{quote(name)} on {sheet.place(i)} is the number of tosses, not an outcome."
             raise Refusal(f"{cause} Give the count of each, as in 'heads 7, tails 3'.")
-    return _finish(names, counts, rows, sheet, sure)
 
 
 def _doubt_ends(labels: Column, rows: Ints, counts: Ints, sheet: Sheet) -> None:
@@ -136,11 +114,6 @@ def _doubt_ends(labels: Column, rows: Ints, counts: Ints, sheet: Sheet) -> None:
     mean = key(last) in _cells.SUMMARIES and counts[-1] * len(counts) == sum(counts)
     if apart or mean or (not labels.heading and _cells.sort(last) == "word" != labels.sort):
         sheet.doubt_end(-1, "counts")
-
-
-def _ends_in_sum(table: list[Ints]) -> bool:
-    """Whether, in every column, the last of three or more counts is the sum of the others."""
-    return all(len(c) > 2 and 2 * c[-1] == sum(c) for c in table) and any(map(any, table))
 
 
 def _finish(names: list[str], counts: Ints, rows: Ints, sheet: Sheet, sure: bool) -> Reading:
@@ -162,27 +135,24 @@ def _finish(names: list[str], counts: Ints, rows: Ints, sheet: Sheet, sure: bool
         elif not (sure or declared or (_cells.is_number(end) and end != names[-1])):
             remedy = declaring(name for name in found if name != end)
             sheet.doubt(f"{quote(end)} equals the rest together, so it may be a total.", remedy)
+            sheet.without_total = (
+                remedy if _cells.sort(end) == "word" and end == names[-1] else None
+            )
     if odd:
         place = f"on {sheet.place(rows[names.index(odd[0])])}" if rows else "in the header"
         cause = f"{quote(odd[0])} {place} is not among the outcomes ({some(declared)})."
-        raise Refusal(cause, declaring([*declared, *odd]))
+        ends = (sheet.without_end(i, "counts") for i in (0, -1) if rows[2:] and odd == [names[i]])
+        raise Refusal(cause, *ends, declaring([*declared, *odd]))
     return tally(found, sheet, None)
 
 
 def read_wide(columns: list[Column], others: list[Column], sheet: Sheet) -> Reading:
     """Each column counts one outcome, in one row or in a row for each student."""
-    cells = enumerate(zip(*(c.cells for c in columns), strict=True))
-    idle = {i: None for i, row in cells if MISSING.issuperset(map(str.lower, row))}
-    rows = [i for i in range(len(sheet.rows)) if i not in idle]
-    if idle:
-        sheet.notes.append(f"Left out, with no counts: {some(map(sheet.place, idle))}.")
-    if all(set(c.cells) <= {"", "1"} for c in columns):  # a tick under the side that fell
-        for column in columns:
-            column.cells = [cell or "0" for cell in column.cells]
-    table = [_counts(column, rows, sheet) for column in columns]
-    _doubt_below_total(rows, sheet)
-    summed = _ends_in_sum(table) and sum(map(sum, table)) > 4
-    if summed and not (sheet.totals or sheet.exact) and _is_total(rows[-1], columns, others, sheet):
+    rows = _answered(columns, sheet)
+    table = [_counts(column, rows, sheet, []) for column in columns]
+    _totals.doubt_below(rows, sheet)
+    summed = _totals.ends_in_sum(table, sheet) and sum(map(sum, table)) > 4
+    if summed and _totals.is_last_total(rows[-1], table, others, sheet):
         rows, table = rows[:-1], [counts[:-1] for counts in table]
     growing = all(a <= b for counts in table for a, b in pairwise(counts))
     if not sheet.ask.kind and growing and len(rows) == len(set(zip(*table, strict=True))) > 3:
@@ -195,16 +165,16 @@ def read_wide(columns: list[Column], others: list[Column], sheet: Sheet) -> Read
     return _finish(names, [*map(sum, table)], [], sheet, any(c.role == "sum" for c in others))
 
 
-def _is_total(last: int, columns: list[Column], others: list[Column], sheet: Sheet) -> bool:
-    """A last row that equals the sum of the rest is their total only if it has no name."""
-    names = [c.cells[last] for c in others if c.role not in ("sum", "trials", "count", "percent")]
-    named, numbers = any(map(_is_name, names)), [c.number for c in columns]
-    left, right = ("".join(LETTERS[n - 1 : n]) for n in (min(numbers), max(numbers)))
-    verdict = "was counted, but may be their total" if named else "was left out, but may be data"
-    row = f"{sheet.place(last).capitalize()} ({quote(sheet.text(last))})"
-    remedy = sheet.naming(f"{left}1:{right}{sheet.lines[last] - named}")
-    sheet.doubt(f"{row} equals the rows above it together. It {verdict}.", remedy)
-    return not named
+def _answered(columns: list[Column], sheet: Sheet) -> Ints:
+    """The rows that hold a count. Among ticks under the side that fell, a blank becomes 0."""
+    cells = enumerate(zip(*(c.cells for c in columns), strict=True))
+    idle = {i: None for i, row in cells if MISSING.issuperset(map(str.lower, row))}
+    if idle:
+        sheet.notes.append(f"Left out, with no counts: {some(map(sheet.place, idle))}.")
+    if all(set(c.cells) <= {"", "1"} for c in columns):
+        for column in columns:
+            column.cells = [cell or "0" for cell in column.cells]
+    return [i for i in range(len(sheet.rows)) if i not in idle]
 
 
 def _outcomes(

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from itertools import chain
 
-from bayesinv.reading import _cells
+from bayesinv.reading import _cells, _totals
 from bayesinv.reading._cells import SAMPLE, Row, counts_up, filled, key, quote, role, sort
 from bayesinv.reading._outcomes import pair_of
 from bayesinv.reading._sheet import Refusal, Sheet
@@ -58,38 +58,43 @@ def _hints(row: list[str]) -> int:
     """How many cells are well-known headings. "Red group" is not one, since it may be an answer."""
     plain = [c for c in row if " " not in c or key(c).startswith(("what ", "which ", "your "))]
     known = [c for c in plain if role(c) and sort(c) == "word" and key(c) != "no"]
-    return len(known) + sum(cell.endswith("?") for cell in row)
+    return len(known) + sum(cell[1:].endswith("?") for cell in row)
 
 
 def trim(sheet: Sheet, names: list[str]) -> Row:
     """Leave out the title, the header, notes and totals. Return the header."""
-    if sheet.header:
-        if sheet.header[1:] and sort(sheet.rows[-1][-1]) == "number":
-            _drop_totals(sheet, sheet.header)
-        if not sheet.rows:
-            raise Refusal("There is a total, but no counts.")
-        return sheet.header
-    body, wanted = Body(sheet), {key(name) for name in names if not name.isdigit()}
-    named = [i for i, row in enumerate(body.rows[:20]) if wanted.intersection(map(key, row))]
-    start = named[0] + 1 if named else _start(sheet, body)
-    top = named[0] if named else _header(sheet, body, start)
-    header = () if top is None else sheet.rows[top]
-    sheet.heading = sheet.text(start - 1) if start else ""
-    sheet.leave_out(range(start if top is None else top), "as a heading")
-    if header:
-        sheet.notes.append(f"Took {sheet.place(0)} as the header.")
-        again = len(header) > 1 and sort(header[-1]) != "number"  # as where files were joined
-        again = again and sheet.rows.count(header) > 1
-        sheet.leave_out([i for i, row in enumerate(sheet.rows) if row == header] if again else [0])
+    if header := sheet.header:  # of a collection, which has no title and no notes
+        if header[1:] and sort(sheet.rows[-1][-1]) == "number":
+            _totals.set_aside(sheet, header)
+        return header
+    body = Body(sheet)
+    header = _drop_top(sheet, body, {key(name) for name in names if not name.isdigit()})
     _drop_notes(sheet, body)
-    if body.width > 1:
-        _drop_totals(sheet, header)
     if not sheet.rows:
         raise Refusal("There is a header, but no data under it yet.")
-    if body.is_list and len(sheet.rows) > 2 and not sheet.exact:
+    if body.width > 1:
+        _totals.set_aside(sheet, header)
+    if body.is_list and len(sheet.rows) > 2 and not sheet.span:
         for end in [-1] if sheet.heading.endswith("?") else [0, -1]:
             if not body.recurs(filled(sheet.rows[end])):
                 sheet.doubt_end(end, "observations")
+    return header
+
+
+def _drop_top(sheet: Sheet, body: Body, wanted: set[str]) -> Row:
+    """Leave out all above the data, and return the header: the row with a wanted name, if any."""
+    named = [i for i, row in enumerate(body.rows[:20]) if wanted.intersection(map(key, row))]
+    start = named[0] + 1 if named else _start(sheet, body)
+    top = named[0] if named else _header(sheet, body, start)
+    sheet.heading = sheet.text(start - 1) if start else ""
+    if top is None:  # a heading comes again where files were joined
+        again = sheet.repeats(start - 1) if body.level and role(sheet.heading) else []
+        sheet.leave_out({*range(start), *again}, "as a heading")
+        return ()
+    sheet.leave_out(range(top), "as a heading")
+    sheet.notes.append(f"Took {sheet.place(0)} as the header.")
+    header = sheet.rows[0]
+    sheet.leave_out(sheet.repeats(0) if header[1:] and sort(header[-1]) != "number" else [0])
     return header
 
 
@@ -104,40 +109,54 @@ def _start(sheet: Sheet, body: Body) -> int:
     start = data.index(True) if any(data) else min(4, len(rows) - 1 + _cells.is_header(rows[-1]))
     if body.level == 0:
         return _start_of_words(sheet, body, start)
-    if body.width == 1 and start > 1 and _hints(rows[start - 2]) and not sheet.after_gap(start - 1):
-        word = rows[start - 1][0]  # right under a heading it is data, however spoilt
-        return start - (" " not in word and not role(word))
-    return start
+    return start - (0 < start < len(rows) and _is_spoilt(sheet, body, start - 1))
+
+
+def _is_spoilt(sheet: Sheet, body: Body, i: int) -> bool:
+    """Whether the row above the good data is one of them, with a typo."""
+    row, below = body.rows[i : i + 2]
+    if body.width == 1:  # a word right under a heading
+        headed = i > 0 and _hints(body.rows[i - 1]) > 0 and not sheet.after_gap(i)
+        return headed and " " not in row[0] and not role(row[0])
+    labels = {key(row[0]), key(below[0])}  # as in "heads, ten" above "tails, 12"
+    fellows = len(labels) == 2 and (pair_of(labels) or labels <= sheet.ask.known)
+    mistyped = row[1:] and re.fullmatch(r"[lIoO]\d+|\d+[^\W\d]\d*", row[-1])
+    counted = len(below) == 2 >= len(row) and sort(below[0]) != "number" == sort(below[1])
+    return bool(counted and (fellows or mistyped) and not _hints(row))
 
 
 def _start_of_words(sheet: Sheet, body: Body, first: int) -> int:
     """Above the first word that recurs, a row may be a title, a header or data."""
-
-    def is_title(i: int) -> bool:
-        narrow = len(rows[i]) < min(2, body.width)
-        apart = sheet.after_gap(i + 1) and not sheet.after_gap(i + 2) and " " in sheet.text(i)
-        return (narrow or apart or _is_caption(rows[i])) and not body.holds(rows[i])
-
     rows, ask = body.rows, sheet.ask
     wide = [i for i in range(first) if len(rows[i]) >= min(2, body.width)]
     if known := [i for i in wide if _hints(rows[i]) and not _is_caption(rows[i])]:
         return known[-1] + 1
-    start = next((i for i in range(first + 1) if not is_title(i)), 0)
-    if start == first or sheet.exact or (body.is_list and ask.kind and not ask.known):
-        return start
+    start = next((i for i in range(first + 1) if not _is_title(sheet, body, i)), 0)
     text = sheet.text(start)
-    if ask.known.issuperset(key(text).replace(" ", "")) or re.fullmatch("[A-Z]{8,}", text):
-        return start  # a typed run of letters
-    shown, observed = quote(text), {"kind": "observations"}
-    rest = Counter(key(row[0]) for row in rows[first:] if body.holds(row))
+    typed = ask.known.issuperset(key(text).replace(" ", "")) or re.fullmatch("[A-Z]{8,}", text)
+    if start == first or typed or sheet.span or (body.is_list and ask.kind and not ask.known):
+        return start
+    _question_heading(sheet, body, start, first)
+    return start + 1
+
+
+def _is_title(sheet: Sheet, body: Body, i: int) -> bool:
+    row = body.rows[i]
+    apart = sheet.after_gap(i + 1) and not sheet.after_gap(i + 2) and " " in sheet.text(i)
+    return (len(row) < min(2, body.width) or apart or _is_caption(row)) and not body.holds(row)
+
+
+def _question_heading(sheet: Sheet, body: Body, start: int, first: int) -> None:
+    """Doubt that an unknown word is a heading, or ask if few recurring answers bear it out."""
+    text = sheet.text(start)
+    rest = Counter(key(row[0]) for row in body.rows[first:] if body.holds(row))
     noun = key(text).rpartition(" ")[2]  # "Green party" and "Red side" may be answers
     hinted = role(text) and noun not in ("party", "group") and not any(noun in w for w in rest)
-    if body.is_list and not (ask.known or hinted) and (rest.total() < 8 or first > start + 1):
-        cause = f"{shown} on {sheet.place(start)} may be a heading or an observation."
+    if body.is_list and not (sheet.ask.known or hinted) and (rest.total() < 8 or first > start + 1):
+        cause = f"{quote(text)} on {sheet.place(start)} may be a heading or an observation."
         headings = (sheet.naming(sheet.text(i)) for i in (first - 1, start))
-        raise Refusal(cause, *headings, observed, sheet.only(first, -1))
-    sheet.doubt(f"{shown} was taken as a heading, but may be data.", sheet.only(start, -1))
-    return start + 1
+        raise Refusal(cause, *headings, {"kind": "observations"}, sheet.only(first, -1))
+    sheet.doubt(f"{quote(text)} was taken as a heading, but may be data.", sheet.only(start, -1))
 
 
 def _header(sheet: Sheet, body: Body, start: int) -> int | None:
@@ -172,12 +191,17 @@ def _is_header(sheet: Sheet, body: Body, i: int) -> bool:
         return False
     numbers = [cell for cell in cells if sort(cell) == "number"]
     if sorted(numbers) == ["0", "1"]:
-        alone = len(below) == 1 and len(cells) == 2 and below[0][0] != cells[1]
-        counted = any((_cells.integer(cell) or 0) > 1 for cell in below[0][-len(cells) :])
-        named = _hints(cells) > 0 or role(cells[0]) != "" or not sheet.rows[i][0]
-        return counted and (alone or named)
+        return _heads_counts(sheet.rows[i], below)
     year = role(cells[0]) == "outcome" and _cells.integer(cells[-1]) in range(1990, 2100)
     return year or counts_up(numbers)
+
+
+def _heads_counts(row: Row, below: list[list[str]]) -> bool:
+    """Whether 0 and 1 stand over their counts, and are not the first of many tosses."""
+    cells = filled(row)
+    alone = len(below) == 1 and len(cells) == 2 and below[0][0] != cells[1]
+    counted = any((_cells.integer(cell) or 0) > 1 for cell in below[0][-len(cells) :])
+    return counted and (alone or _hints(cells) > 0 or role(cells[0]) != "" or not row[0])
 
 
 def _drop_notes(sheet: Sheet, body: Body) -> None:
@@ -186,7 +210,7 @@ def _drop_notes(sheet: Sheet, body: Body) -> None:
     gap = next((i for i in range(end - 1, max(end - 10, 0), -1) if sheet.after_gap(i)), end)
     spaced = sheet.separator == " "
     told = spaced and sheet.ask.kind == "counts"
-    while end > max(1, size - 20) and not sheet.exact:
+    while end > max(1, size - 20) and not sheet.span:
         row, text = filled(sheet.rows[end - 1]), sheet.text(end - 1)
         short = (len(row) == 1 and not body.is_list) or (spaced and len(row) > 2 and not body.level)
         signs = [short, text.count(" ") > 1, end > gap, told]
@@ -196,31 +220,3 @@ def _drop_notes(sheet: Sheet, body: Body) -> None:
         if body.level == 0:
             sheet.doubt(f"{quote(text)} was taken as a note, but may be data.", sheet.only(0, end))
     sheet.leave_out(range(end, size), "a note at the foot")
-
-
-def _is_derived(row: Row, first: Row, tall: bool) -> bool:
-    """Whether, under a row of counts, it holds their percentages, or what was expected of them."""
-    held, above = ([*map(sort, filled(cells[:SAMPLE]))] for cells in (row, first))
-    shares = held.count("percent") > 1 and "number" not in held and "percent" not in above
-    return shares or (not tall and held.count("number") > 1 and role(row[0]) == "aside")
-
-
-def _drop_totals(sheet: Sheet, header: Row) -> None:
-    """Leave out the rows that are labelled as totals, to check later, or as averages."""
-
-    def label(row: Row) -> str:
-        return next((cell for cell in row[:3] if cell[:1].isalpha() or cell == "%"), "")
-
-    rows, known = sheet.rows, sheet.ask.known
-    likely = filter(_cells.TOTAL.match, set(chain.from_iterable(rows)))
-    named = {cell for cell in likely if _cells.is_total(cell) and key(cell) not in known}
-    totals = [i for i, row in enumerate(rows) if label(row) in named] if named else []
-    totals = [i for i in totals if sort(rows[i][0]) != "stamp"]  # a reply is never a total
-    # In a table of labels and counts, "Average" is a rating unless it stands under the total.
-    tall = any(role(cell) in ("count", "percent") and not _cells.is_total(cell) for cell in header)
-    first = max(totals, default=len(rows)) if tall else 0
-    last = [i for i in range(first, len(rows))[-3:] if len(filled(rows[i])) > 2]
-    means = [i for i in last if key(label(rows[i])) in _cells.SUMMARIES - known]
-    means += [i for i in range(1, len(rows))[-3:] if _is_derived(rows[i], rows[0], tall)]
-    sheet.totals = [(sheet.lines[i], label(rows[i]), rows[i]) for i in totals]
-    sheet.leave_out({*totals, *means}, "a total or summary")

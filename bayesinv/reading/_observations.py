@@ -27,11 +27,11 @@ def read_sequence(heading: str, sheet: Sheet) -> Reading:
     headed = (_cells.role(heading) or heading.endswith("?")) and reading.n == len(sheet.rows)
     told = headed or sheet.ask.kind or sheet.ask.known
     varied = len(reading.labels) == reading.n and not pair_of(map(key, reading.labels))
-    if varied and reading.sequence and not told:
+    if varied and reading.sequence is not None and not told:
         letters = dict.fromkeys("".join(reading.labels).upper())
         cause = f"Nothing occurs twice from {sheet.place(0)} on. Type only the results, as in HTHH."
         apart = declaring(letters) if len(letters) <= 6 else {}
-        footer = sheet.above(1) if sort(reading.sequence[0]) == "coin" else {}
+        footer = sheet.above(1) if sort(reading.labels[0]) == "coin" else {}
         raise Refusal(cause, footer, {"kind": "observations"}, apart)
     return reading
 
@@ -39,28 +39,48 @@ def read_sequence(heading: str, sheet: Sheet) -> Reading:
 def _read(rows: list[Row], heading: str, sheet: Sheet) -> Reading:
     """Read cells that have no labels beside them. There is a row for each of the sheet's."""
     seen, ask = Counter(chain.from_iterable(rows)), sheet.ask
-    for cell in (cell for cell in seen if cell[:1] == "#" or cell[-1:] == "%"):
-        if _cells.ERROR.fullmatch(cell) or (sort(cell) == "percent" and not ask.kind):
-            _counts.count(cell, sheet, next(i for i, row in enumerate(rows) if cell in row))
+    _refuse_errors(seen, rows, sheet)
     numeric = not ask.kind and _most(seen, "number")
-    one_each = seen.total() - seen[""] == len(ask.declared) and not ask.known >= {*map(key, seen)}
-    told = one_each or _cells.role(heading) == "count"
-    if ask.kind == "counts" or (numeric and told and not _cells.is_total(heading)):  # of two dice?
+    if ask.kind == "counts" or (numeric and _are_counts(seen, heading, ask)):
         return _counts.read_unlabelled(rows, sheet)
     sheet.notes.append(f"Read observations from {sheet.place(0)} on.")
     blank = MISSING - ask.known if ask.known or _most(seen, "number", "coin") else {""}
     answers = {cell: n for cell, n in seen.items() if key(cell).strip(",;| ") not in blank}
     parts: Parts = dict.fromkeys(seen, ()) | _take_apart(answers, ask)
-    spellings = Counter[str]()
-    for cell, times in answers.items():
-        spellings.update({word: n * times for word, n in Counter(parts[cell]).items()})
+    spellings = _gathered(answers, parts)
     if not spellings:
         raise Refusal("There are no observations yet.")
     _refuse_strays(spellings, rows, parts, sheet)
     if numeric:
         _refuse_counts(spellings, some(_each(rows, parts)), heading, sheet)
     _note_sizes(rows, parts, spellings.total(), sheet)
-    return tally(spellings, sheet, _each(rows, parts))
+    return tally(spellings, sheet, () if sheet.trying else _each(rows, parts))
+
+
+def _refuse_errors(seen: Counter[str], rows: list[Row], sheet: Sheet) -> None:
+    """Refuse #DIV/0! and its like, and percentages that were not said to be observations."""
+    for cell in (cell for cell in seen if cell[:1] == "#" or cell[-1:] == "%"):
+        share = sort(cell) == "percent" and not sheet.ask.kind
+        if share and len(seen) < seen.total() / 2:
+            cause = f"{quote(cell)} is a percentage, not a count, but may be an answer."
+            raise Refusal(cause, {"kind": "observations"})
+        if share or _cells.ERROR.fullmatch(cell):
+            _counts.count(cell, sheet, next(i for i, row in enumerate(rows) if cell in row))
+
+
+def _are_counts(seen: Counter[str], heading: str, ask: Ask) -> bool:
+    """Whether bare numbers are headed as counts, or there is one for each declared outcome."""
+    one_each = seen.total() - seen[""] == len(ask.declared) and not ask.known >= {*map(key, seen)}
+    dice = _cells.is_total(heading)  # the total of two dice is an observation
+    return (one_each or _cells.role(heading) == "count") and not dice
+
+
+def _gathered(seen: Mapping[str, int], parts: Mapping[str, Sequence[str]]) -> Counter[str]:
+    """How often each part occurs, given how often each cell does."""
+    found = Counter[str]()
+    for cell, times in seen.items():
+        found.update({part: n * times for part, n in Counter(parts[cell]).items()})
+    return found
 
 
 def _each(rows: list[Row], parts: Parts) -> Iterator[str]:
@@ -92,7 +112,10 @@ def _refuse_counts(spellings: Counter[str], shown: str, heading: str, sheet: She
             f"The numbers from {sheet.place(0)} ({shown}) are ambiguous: "
             "they could be observations, such as rolls of a die, or counts of outcomes."
         ) + " For heads out of several tosses, add a column for the tails." * tossed
-        raise Refusal(cause, {"kind": "observations"}, {} if tossed else {"kind": "counts"})
+        summed = _cells.is_total(heading) and len(sheet.rows[0]) > 2  # as two dice are
+        raise Refusal(
+            cause, {"kind": "observations"}, {} if tossed or summed else {"kind": "counts"}
+        )
 
 
 def _note_sizes(rows: list[Row], parts: Parts, size: int, sheet: Sheet) -> None:
@@ -111,48 +134,56 @@ def _note_sizes(rows: list[Row], parts: Parts, size: int, sheet: Sheet) -> None:
 
 def _take_apart(seen: dict[str, int], ask: Ask) -> Parts:
     """The observations in each cell: one, or the words or the characters of a typed sequence."""
-    known, plain = ask.known, _most(seen, "number", "coin")
     parts: Parts = {cell: (cell,) for cell in seen}
-    tokens, whole = Counter[str](), {*COIN, *known} - {"h", "t"}
-    for cell, n in seen.items():
-        if (plain or known) and key(cell) not in known and not is_number(cell):
-            found = _cells.filled(_cells.BETWEEN.split(cell.removeprefix("- ")))
-            if found and (sort(cell) != "word" or key(found[0]) in known):
-                parts[cell] = found
-            elif not known:  # a remark among the tosses is one stray, not many
-                whole.add(key(cell))
-        for word in parts[cell]:
-            tokens[word] += n
+    whole = {*COIN, *ask.known} - {"h", "t"}
+    for cell in seen if ask.known or _most(seen, "number", "coin") else ():
+        if words := _words_in(cell, ask.known):
+            parts[cell] = words
+        elif not ask.known:  # a remark among the tosses is one stray, not many
+            whole.add(key(cell))
+    tokens = _gathered(seen, parts)
     runs = {w: w.translate(_cells.NOT_TOSSES).upper() for w in tokens if key(w) not in whole}
     if all(len(run) < 2 for run in runs.values()) or not _are_runs(tokens, runs, ask):
         return parts
     return {c: runs.get(c) or [x for w in parts[c] for x in runs.get(w, [w])] for c in seen}
 
 
+def _words_in(cell: str, known: set[str]) -> list[str]:
+    """The tosses, rolls or declared outcomes that are listed in a cell. A remark has none."""
+    if key(cell) in known or is_number(cell):
+        return [cell]
+    words = _cells.filled(_cells.BETWEEN.split(cell.removeprefix("- ")))
+    return words if words and (sort(cell) != "word" or key(words[0]) in known) else []
+
+
 def _are_runs(tokens: Counter[str], runs: dict[str, str], ask: Ask) -> bool:
     """Whether words such as HTHH or 0110 hold one observation in each character."""
-    used: Counter[str] = Counter()
-    for word, run in islice(runs.items(), 1000):
-        used.update(
-            {character: run.count(character) * tokens[word] for character in dict.fromkeys(run)}
-        )
-    size, longest, first = used.total(), max(map(len, runs.values())), quote(next(iter(runs)))
+    starts = {word: run[:100_000] for word, run in islice(runs.items(), 1000)}
+    used = _gathered({word: tokens[word] for word in starts}, starts)
+    size, longest = used.total(), max(map(len, runs.values()))
     single = longest < 8 and sum(tokens[digit] for digit in "0123456789") > 0.7 * tokens.total()
     if single or any(is_number(word) and not word.isdigit() for word in runs):
         return False
     if faces := {COIN.get(k, k).upper() for k in ask.known}:
         return all(len(k) == 1 for k in faces) and 2 * sum(used[k] for k in faces) > size
+    if all(map(str.isdigit, runs.values())):
+        return _are_digit_runs(runs, used, ask)
+    return _are_letter_runs(tokens, runs, used)
+
+
+def _are_letter_runs(tokens: Counter[str], runs: dict[str, str], used: Counter[str]) -> bool:
+    """Whether they are of H and T, or long and of a few capitals. If they may be, ask."""
+    size, longest, first = used.total(), max(map(len, runs.values())), quote(next(iter(runs)))
     if 4 * (used["H"] + used["T"]) >= 3 * size:
-        if tokens.total() > 2 and all(len(run) == 2 for run in runs.values()):
+        if tokens.total() > 2 and set(map(len, runs.values())) == {2}:
             cause = f"{first} may be two tosses, or one outcome of two coins."
             raise Refusal(cause, declaring("HT"), declaring(["HH", "HT", "TH", "TT"]))
         return True
-    if all(map(str.isdigit, runs.values())):
-        return _are_digit_runs(runs, used, ask)
     if all(map(str.isupper, runs)) and size > 7 and len(used) <= min(6, longest / 2) >= 3:
         return True
     few = 1 < len(used) <= min(6, size / 2.5) and "".join(used).isalpha() and longest > 2
-    if few and (len(tokens) >= 0.75 * tokens.total() or (len(used) == 2 and longest > 4)):
+    varied = len(set(map(key, tokens))) >= 0.75 * tokens.total()
+    if few and (varied or (len(used) == 2 and longest > 4)):
         cause = f"{first} may be one observation, or one in each letter."
         raise Refusal(cause, declaring(used), declaring(tokens))
     return False
@@ -170,20 +201,21 @@ def _are_digit_runs(runs: dict[str, str], used: Counter[str], ask: Ask) -> bool:
 def _refuse_strays(spellings: Counter[str], rows: list[Row], parts: Parts, sheet: Sheet) -> None:
     """Refuse a typo, with its position and the rows that hold one."""
     odd, where, usual = _strays(spellings, rows[-1], sheet.ask)
-    if odd:
-        spoilt = {cell for cell in parts if not odd.keys().isdisjoint(parts[cell])}
-        at = [*islice(compress(count(), map(not_, map(spoilt.isdisjoint, rows))), 1000)]
-        first = next(x for x in _each([rows[at[0]]], parts) if x in odd)
-        n = indexOf(_each(rows, parts), first) + 1
-        cause = f"There is a {quote(first)} at position {n:,} ({sheet.place(at[0])}) {where}."
-        remedies = [declaring([*usual, *odd]) if len(odd) <= 20 else {}]
-        if first == sheet.text(at[0]) and len(rows) > 2 and at in ([0], [len(rows) - 1]):
-            end = -1 if at[0] else 0  # a total, or a heading
-            remedies.insert(0, sheet.without_end(end, "observations"))
-        elif at[0] + len(at) == len(rows) and sort(" ".join(rows[-1])) == "word":  # a footer
-            remedies.insert(0, sheet.above(at[0]))
-        blamed = [sheet.rows[i] for i in at]
-        raise Refusal(f"{cause} Mend it, unless it is an outcome.", *remedies, rows=blamed)
+    if not odd:
+        return
+    spoilt = {cell for cell in parts if not odd.keys().isdisjoint(parts[cell])}
+    at = [*islice(compress(count(), map(not_, map(spoilt.isdisjoint, rows))), 1000)]
+    first = next(x for x in _each([rows[at[0]]], parts) if x in odd)
+    n = indexOf(_each(rows, parts), first) + 1
+    cause = f"There is a {quote(first)} at position {n:,} ({sheet.place(at[0])}) {where}."
+    remedies = [declaring([*usual, *odd]) if len(odd) <= 20 else {}]
+    unlike = odd.keys() >= {*_each(rows[-1:], parts)} or sort(" ".join(rows[-1])) == "word"
+    if first == sheet.text(at[0]) and len(rows) > 2 and at in ([0], [len(rows) - 1]):
+        remedies.insert(0, sheet.without_end(-1 if at[0] else 0, "observations"))
+    elif at[0] + len(at) == len(rows) and unlike:  # a footer, or sums
+        remedies.insert(0, sheet.above(at[0]))
+    blamed = [sheet.rows[i] for i in at]
+    raise Refusal(f"{cause} Mend it, unless it is an outcome.", *remedies, rows=blamed)
 
 
 def _strays(seen: Counter[str], last: Row, ask: Ask) -> tuple[dict[str, None], str, Sequence[str]]:
@@ -191,19 +223,24 @@ def _strays(seen: Counter[str], last: Row, ask: Ask) -> tuple[dict[str, None], s
     if ask.known or pair_of(map(key, seen)):
         odd = undeclared(seen, ask.declared) if ask.known else []
         return dict.fromkeys(odd), f"outside the outcomes ({some(ask.declared)})", ask.declared
-    values, size = {s: integer(s) for s in seen}, seen.total()
     both = {"h", "t"} <= {COIN.get(key(s)) for s in seen}
-    foot = sum(filter(None, map(values.get, last)))  # perhaps sums, or the number of rows
-    rest = sum(n * (values[s] or 0) for s, n in seen.items()) - foot
-    only_last = {s for s, n in Counter(last).items() if values.get(s) and seen[s] == n}
-    totals = only_last if size > 4 and foot in (rest, size - 1) else set()
-    numbers = {s: None for s in seen if is_number(s.removesuffix("+"))}
-    for name, usual, share, odd in (
-        ("an H/T sequence", "HT", 0.49 if both else 0.25, [s for s in seen if key(s) not in COIN]),
-        ("a 0/1 sequence", "10", 0.1, [s for s in seen if values[s] not in (0, 1)]),
-        ("rolls of a die", "123456", 0.1, [s for s in seen if not 0 < (values[s] or 0) < 7]),
-        ("a list of numbers", [*numbers][:50], 1 / 3, [s for s in seen if s not in numbers]),
+    numbers, totals = [s for s in seen if is_number(s.removesuffix("+"))], _totals(seen, last)
+    for name, usual, keys, share in (  # and the share of strays, above which they are outcomes
+        ("an H/T sequence", "HT", set(COIN), 0.49 if both else 0.25),
+        ("a 0/1 sequence", "10", set("10"), 0.1),
+        ("rolls of a die", "123456", set("123456"), 0.1),
+        ("a list of numbers", numbers[:50], set(map(key, numbers)), 1 / 3),
     ):
-        if sum(seen[s] for s in odd) <= share * size + 1e-9 or totals.issuperset(odd):
+        odd = [s for s in seen if key(s) not in keys and str(integer(s)) not in keys]
+        if sum(seen[s] for s in odd) <= share * seen.total() + 1e-9 or totals.issuperset(odd):
             return dict.fromkeys(odd), f"of {name}", usual
     return {}, "", ""
+
+
+def _totals(seen: Counter[str], last: Row) -> set[str]:
+    """The numbers found only in the last row, if it is the sum or the number of the rest."""
+    foot = sum(integer(cell) or 0 for cell in last)
+    rest = sum(n * (integer(s) or 0) for s, n in seen.items()) - foot
+    if seen.total() < 5 or foot not in (rest, seen.total() - 1):
+        return set()
+    return {s for s, n in Counter(last).items() if integer(s) and seen[s] == n}

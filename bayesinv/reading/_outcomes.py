@@ -57,16 +57,23 @@ def tally(spellings: Mapping[str, int], sheet: Sheet, sequence: Iterable[str] | 
     names = {same(label): label for label in declared} or _in_order(names)
     counts = {name: sum(spellings[s] for s in groups.get(k, [])) for k, name in names.items()}
     label_of = {spelling: names[k] for k, group in groups.items() for spelling in group}
+    _note(label_of, counts, sheet)
+    if not declared:
+        _doubt_gaps(counts, sheet)
+        _doubt_spellings(label_of, counts, sheet)
+    order = None if sequence is None else tuple(map(label_of.__getitem__, sequence))
+    return Reading(tuple(counts), tuple(counts.values()), order, tuple(sheet.notes))
+
+
+def _note(label_of: dict[str, str], counts: dict[str, int], sheet: Sheet) -> None:
     if merged := some(f"{quote(a)} as {quote(b)}" for a, b in label_of.items() if a != b != key(a)):
         sheet.notes.append(f"Counted {merged}.")
     if unseen := some(quote(name) for name, n in counts.items() if not n):
         sheet.notes.append(f"Never seen, but kept as possible: {unseen}.")
-    if not declared:
-        _doubts(counts, sheet)
+    if len(counts) == 1 and not sheet.ask.declared:
+        sheet.notes.append("Only one outcome occurs. Name the others that could with outcomes=.")
     if len(counts) == 2:
         sheet.notes.append(f"{quote(next(iter(counts)))} comes first, and counts as heads.")
-    order = None if sequence is None else tuple(map(label_of.__getitem__, sequence))
-    return Reading(tuple(counts), tuple(counts.values()), order, tuple(sheet.notes))
 
 
 def _likeness(spellings: Iterable[str], declared: list[str]) -> Callable[[str], str]:
@@ -103,19 +110,26 @@ def _in_order(names: dict[str, str]) -> dict[str, str]:
     return {k: names[k] for k in (*pair, *names)}
 
 
-def _doubts(counts: dict[str, int], sheet: Sheet) -> None:
+def _doubt_gaps(counts: dict[str, int], sheet: Sheet) -> None:
+    """Doubt numbers of which some are missing, as a face that was never rolled is."""
     numbers = sorted(value for value in map(integer, counts) if value is not None)
-    if len(counts) == 1:
-        sheet.notes.append("Only one outcome occurs. Name the others that could with outcomes=.")
-    elif len(numbers) == len(counts) and 0 <= numbers[0] < numbers[-1] < 1000:
+    if len(numbers) == len(counts) > 1 and 0 <= numbers[0] < numbers[-1] < 1000:
         die = numbers[0] >= 1 and numbers[-1] <= 6 and numbers != [1, 2]
         span = range(1, 7) if die else range(numbers[0], numbers[-1] + 1)
         if gaps := some(sorted(set(span) - set(numbers))):
             remedy = {"outcomes": f"{span[0]}-{span[-1]}"}
             sheet.doubt(f"There is no {gaps}, but perhaps there could have been.", remedy)
-    elif len(counts) <= 50:
-        named = [label for label in counts if 3 < len(label) < 40 and not re.search(r"\d", label)]
-        for label in (label for label in named if 0 < counts[label] <= 2):
-            common = [other for other in named if counts[other] > 2 * counts[label]]
-            for alike in difflib.get_close_matches(label, common, 1, 0.8):
-                sheet.doubt(f"{quote(label)} is counted apart from {quote(alike)}. A slip?", {})
+
+
+def _doubt_spellings(label_of: dict[str, str], counts: dict[str, int], sheet: Sheet) -> None:
+    """Doubt that Aa and AA are one outcome, and that "gren" and "green" are two."""
+    if len(label_of) > 50:
+        return
+    if genes := [a for a, b in label_of.items() if a != b and re.fullmatch(r"(?i)((\w)\2)+", a)]:
+        cause = f"{quote(genes[0])} was counted as {quote(label_of[genes[0]])}, but may differ."
+        sheet.doubt(cause, {"outcomes": ", ".join(label_of)})
+    named = [label for label in counts if re.fullmatch(r"\D{4,39}", label)]
+    for label in (label for label in named if 0 < counts[label] <= 2):
+        common = [other for other in named if counts[other] > 2 * counts[label]]
+        for alike in difflib.get_close_matches(label, common, 1, 0.8):
+            sheet.doubt(f"{quote(label)} is counted apart from {quote(alike)}. A slip?", {})

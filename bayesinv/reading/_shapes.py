@@ -1,18 +1,19 @@
 """Which shape a table has: observations, labels and counts, or a column for each outcome.
 
-The rules in `choose` are tried in order, from what headings spell out to what is merely possible.
+The `_RULES` are tried in order, from what headings spell out to what is merely possible.
 The first that finds any shape decides. If it finds one, that is read, and if several, we ask.
 """
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
 from bayesinv.reading import _cells
 from bayesinv.reading._cells import SAMPLE, commonest, counts_up, key, some, words
 from bayesinv.reading._observations import are_observations
-from bayesinv.reading._outcomes import PAIRS
+from bayesinv.reading._outcomes import PAIRS, pair_of
 from bayesinv.reading._sheet import Arguments, Refusal, Sheet
 from bayesinv.reading._table import WHO, Column, Table
 
@@ -30,49 +31,65 @@ def is_sequence(sheet: Sheet) -> bool:
     """Whether rows with no header hold cells of one sort, so that a cell's column means nothing."""
     rows = [[cell for cell in row[:SAMPLE] if cell.strip(",;| ")] for row in sheet.rows[:SAMPLE]]
     wide = [row for row in rows if len(row) > 1]
-    firsts = [row[0] for row in wide]
     if 2 * len(wide) < len(rows) or (len(rows) == 1 and sheet.separator == " " and rows[0][2:]):
         return True
-    if (held := commonest(firsts)) != commonest(row[-1] for row in wide):
+    held = commonest(row[0] for row in wide)
+    if held != commonest(row[-1] for row in wide):
         return False
-    if held == "coin" or len(wide) == 1:
-        return True
-    if held == "word":  # words move from column to column
-        return not set(firsts).isdisjoint(chain(*(row[1:] for row in wide)))
-    # Two numbers in each row may be a face and its count, or heads and tails.
-    sums = {sum(_cells.integer(cell) or 0 for cell in row) for row in wide}
-    paired = len(set(firsts)) == len(wide) or len(sums) == 1 or sheet.ask.kind == "counts"
-    return not (counts_up(firsts) or (paired and set(map(len, wide)) == {2}))
+    return held == "coin" or len(wide) == 1 or not _keep_to_columns(wide, held)
+
+
+def _keep_to_columns(rows: list[list[str]], held: str) -> bool:
+    """Whether the first cells are names, an index, faces beside counts, or heads beside tails."""
+    firsts = [row[0] for row in rows]
+    if held == "word":
+        return set(firsts).isdisjoint(chain(*(row[1:] for row in rows)))
+    sums = {sum(_cells.integer(cell) or 0 for cell in row) for row in rows}
+    paired = len(set(firsts)) == len(rows) or len(sums) == 1
+    return counts_up(firsts) or (paired and set(map(len, rows)) == {2})
 
 
 def choose(table: Table, sheet: Sheet) -> Shape:
     """The one shape that fits, or a refusal with the arguments that choose each."""
     kind, start = sheet.ask.kind, f"From {sheet.place(0)} on"
-    for rule in _sides, _headed_counts, _repeats, _wide, _one_number, _one_answer, _possible:
+    for rule in _RULES:
         shapes = [s for s in rule(table) if kind in (None, s.kind)]
         shapes = [s for s in shapes if set(table.named) <= set(s.columns)]
         if len(shapes) > 1:
             used = some((c for c in table.columns if any(c in s.columns for s in shapes)), 20)
             cause = f"{start}, the table is ambiguous: columns {used} can be read in several ways."
             raise Refusal(cause, *(_arguments(shape, table, sheet) for shape in shapes[:12]))
-        if shapes and rule in (_wide, _one_number) and _may_be_rolls(shapes[0], table):
-            remedy = _arguments(Shape("observations", table.numbers), table, sheet)
-            sheet.doubt("The numbers were read as counts, but may be one observation each.", remedy)
         if shapes:
+            _doubt(shapes[0], table, sheet, rule in (_declared, _wide, _one_number) and not kind)
             return shapes[0]
     cause = f"there are no {kind or 'data'} in columns {some(table.named or table.columns, 20)}"
     raise Refusal(f"{start}, {cause}.", {"kind": None})
 
 
-def _may_be_rolls(shape: Shape, table: Table) -> bool:
-    """Whether counts are small or much repeated, and nothing said that they are counts."""
+def _doubt(shape: Shape, table: Table, sheet: Sheet, guessed: bool) -> None:
+    """Doubt counts that may be rolls, and columns that may be students who count the faces."""
+    first, counted = table.columns[0], guessed and shape.kind == "counts"
+    if shape.name == "wide" and _are_outcomes(first) and first not in shape.columns:
+        remedy = _arguments(Shape("tall", [first, *shape.columns]), table, sheet)
+        sheet.doubt(f"The headings were counted, but the outcomes may be in {first}.", remedy)
+    elif counted and not _are_outcomes(shape.columns[0]) and _may_be_rolls(table):
+        remedy = _arguments(Shape("observations", table.numbers), table, sheet)
+        sheet.doubt("The numbers were read as counts, but may be one observation each.", remedy)
+
+
+def _are_outcomes(column: Column) -> bool:
+    """Whether its heading or its cells say that it lists the outcomes."""
+    listed = column.role == "outcome" or column.sort == "coin"
+    return listed and column.distinct and len(column.cells) > 1
+
+
+def _may_be_rolls(table: Table) -> bool:
+    """Whether counts are small or much repeated, and are among any declared outcomes."""
     values = [value for c in table.numbers for value in c.values]
-    told = table.ask.kind or table.ask.known or shape.columns[0].role == "outcome"
-    told = told or shape.columns[0].sort == "coin"
-    if told or shape.kind != "counts" or not values:
-        return False
+    if table.ask.known:
+        return table.size > 1 and table.ask.known.issuperset(map(str, values))
     if len(values) < 3 or max(values) > 100:  # 254613 may be six rolls
-        return all(re.fullmatch("[1-6]{4,}|[01]{4,}", str(value)) for value in values)
+        return {bool(re.fullmatch("[1-6]{4,}|[01]{4,}", str(n))) for n in values} == {True}
     return _are_small(table.numbers) or (len(set(values)) < 0.8 * len(values) and max(values) <= 20)
 
 
@@ -87,39 +104,63 @@ def _arguments(shape: Shape, table: Table, sheet: Sheet) -> Arguments:
     return sheet.naming(names if len(names) > 1 else names[0]) | {"kind": shape.kind}
 
 
-def _sides(table: Table) -> list[Shape]:
-    """Headings name the outcomes: those declared, Heads and Tails, or Heads and Tosses.
+def _declared(table: Table) -> list[Shape]:
+    """The headings are the outcomes that were declared."""
+    declared = [c for c in table.countable if key(c.heading) in table.ask.known]
+    numbered = {c for c in table.countable if c.heading.isdigit()}
+    return [Shape("wide", declared)] if len(declared) > 1 and numbered <= set(declared) else []
 
-    Columns after Heads and Tails are outcomes too if the rows add up alike with them.
-    """
-    numbers = [c for c in table.named or table.columns if c.sort in ("number", "")]
-    declared = [c for c in numbers if key(c.heading) in table.ask.known]
-    numbered = [c for c in numbers if c.heading.isdigit()]
-    if len(declared) > 1 and set(numbered) <= set(declared):
-        return [Shape("wide", declared)]
-    trials = [c for c in numbers if c.role == "trials" or _cells.is_total(c.heading)]
-    numbers = [c for c in numbers if c.role != "percent" and not (c.numbering and c.role)]
+
+def _sides(table: Table) -> Iterator[dict[Column, str]]:
+    """For each known pair, the columns whose headings name just one of its sides."""
+    numbers = [c for c in table.countable if c.role != "percent" and not (c.numbering and c.role)]
     for pair in (pair for pair in PAIRS if pair[0] not in ("1", "y")):
         said = {c: set(pair) & set(words(c.heading).split()) for c in numbers}
-        sides = [c for c in numbers if len(said[c]) == 1]
-        if len(sides) == 1 == len(trials) and sides != trials and sides[0].role != "outcome":
-            return [Shape("wide", sides + trials)]
-        if len(sides) == 2 and said[sides[0]] != said[sides[1]]:
-            more = [c for c in table.numbers if c not in sides and c.number > sides[0].number]
-            groups = [sides + more, sides] if more else [sides]
-            even = [group for group in groups if _add_up_alike(group)]
-            whole = table.size == 1 or any(
-                key(c.heading) in ("edge", "side", "other") for c in more
-            )
-            return [Shape("wide", g) for g in (groups[:1] if whole else even or groups)]
-    return []
+        yield {c: sides.pop() for c, sides in said.items() if len(sides) == 1}
+
+
+def _two_sides(table: Table) -> list[Shape]:
+    """Heads and Tails. Columns after them are outcomes too if the rows add up alike with them."""
+    sides = next(([*s] for s in _sides(table) if len(s) == len({*s.values()}) == 2), [])
+    more = [c for c in table.numbers if sides and c not in sides and c.number > sides[0].number]
+    if not more or table.size == 1 or {"edge", "side", "other"} & {key(c.heading) for c in more}:
+        return [Shape("wide", sides + more)] if sides else []
+    both = [Shape("wide", sides + more), Shape("wide", sides)]
+    return [shape for shape in both if _add_up_alike(shape.columns)] or both
+
+
+def _one_side(table: Table) -> list[Shape]:
+    """Heads and Tosses."""
+    trials = [c for c in table.countable if c.role == "trials" or _cells.is_total(c.heading)]
+    side = next(([*s] for s in _sides(table) if len(s) == 1), trials)
+    fits = len(trials) == 1 and side != trials and side[0].role != "outcome"
+    return [Shape("wide", side + trials)] if fits else []
+
+
+def _sides_down(table: Table) -> list[Shape]:
+    """Heads and Tails run down the first column, and the students' counts end in a Total."""
+    sums = [c for c in table.columns if c.role == "sum" and _cells.is_total(c.heading)]
+    first = table.columns[0]
+    sided = table.size == 2 and first.distinct and pair_of(map(key, first.cells))
+    if not sided or first.sort == "number":
+        return []
+    return (
+        [Shape("tall", [first, *sums])] if sums else _across(table) * (table.ask.kind == "counts")
+    )
 
 
 def _headed_counts(table: Table) -> list[Shape]:
     """A heading such as Frequency says which column counts."""
     counts = [c for c in table.columns if c.role == "count"]
     if len(counts) == 1 and (tallied := _beside_tally(counts[0], table)):
-        return [Shape("observations", [c]) for c in tallied]
+        shapes = [Shape("observations", [c]) for c in tallied]
+        if sum(counts[0].values) in (len(_cells.filled(c.cells)) for c in tallied):
+            return shapes
+        return shapes + [
+            Shape("tall", [label, *counts])
+            for label in table.labels_for(counts[0])
+            if label.distinct
+        ]
     if len(table.useful) == 1 and table.useful[0].distinct:  # to be refused as percentages
         counts = counts or [c for c in table.columns if c.role == "percent"][:1]
     return [Shape("tall", [label, c]) for c in counts for label in table.labels_for(c)]
@@ -141,7 +182,7 @@ def _repeats(table: Table) -> list[Shape]:
 
 def _wide(table: Table) -> list[Shape]:
     """There is one number under each heading, or the user has named columns unlike rolls."""
-    numbers = table.named or [c for c in table.columns if c.sort in ("number", "") and not c.role]
+    numbers = table.named or [c for c in table.countable if not c.role]
     one_row = table.size == 1 and all(c.heading for c in numbers)
     named = table.named and numbers == table.numbers
     named = named and not (_may_be_tall(numbers) or _across(table))
@@ -155,7 +196,7 @@ def _across(table: Table) -> list[Shape]:
     columns = table.named or table.useful
     if len(columns) < 3 or (label := columns[0]).role in WHO or not label.distinct:
         return []
-    labelled = label.sort != "number" or counts_up(label.sample)
+    labelled = label.sort != "number" or counts_up(label.sample) or words(label.heading) == "face"
     counted = all(c.sort == "number" for c in columns[1:])
     return [Shape("tall", columns)] if labelled and counted and table.size > 1 else []
 
@@ -165,25 +206,27 @@ def _one_number(table: Table) -> list[Shape]:
     if len(table.numbers) != 1 or not (labels := table.labels_for(table.numbers[0])):
         return []
     column, label = table.numbers[0], labels[0]
+    counted, observed = Shape("tall", [label, column]), Shape("observations", [column])
     if not set(table.answers) <= {label, column}:
         return []
-    counted, observed = Shape("tall", [label, column]), Shape("observations", [column])
-    large = max(column.values, default=0) > max(6, table.size)
-    if label.role in WHO or (column.role == "outcome" and not large):
+    if label.role in WHO or (column.role == "outcome" and not _are_large(column)):
         return [observed] if label.sort != "coin" else []
     if not label.distinct or table.has_replies:
         return []
-    if column.typed and any(value % 1000 for value in column.values):  # no round millions
-        plain = False
-    elif label.sort != "number":
-        bits = table.size > 2 and label.heading and set(column.values) <= {0, 1}
-        rolls = bits or (table.size > 4 and _are_small([column]))
-        plain = label.role == "outcome" or not rolls
-    elif table.size > 12 and are_observations(Counter(column.sample)):
+    if label.sort == "number" and table.size > 12 and are_observations(Counter(column.sample)):
         return [observed]
-    else:
-        plain = (large and label.numbering) or words(label.heading) in ("face", "outcome", "value")
-    return [counted] if plain else [observed, counted]
+    return [counted] if _must_count(label, column) else [observed, counted]
+
+
+def _must_count(label: Column, column: Column) -> bool:
+    """Whether numbers beside labels that never recur can hardly be rolls or tosses."""
+    if column.typed and any(value % 1000 for value in column.values):  # 46264642, not 10000000
+        return False
+    if label.sort == "number":  # which may be an index
+        faces = words(label.heading) in ("face", "outcome", "value")
+        return faces or (label.numbering and _are_large(column))
+    bits = len(column.cells) > 2 and label.heading and set(column.values) <= {0, 1}
+    return label.role == "outcome" or not (bits or (len(column.cells) > 4 and _are_small([column])))
 
 
 def _one_answer(table: Table) -> list[Shape]:
@@ -198,25 +241,47 @@ def _one_answer(table: Table) -> list[Shape]:
 
 def _possible(table: Table) -> list[Shape]:
     """Every way in which the columns could be read, the fullest first."""
-    answers, numbers, kind = table.answers or table.useful, table.numbers, table.ask.kind
+    answers, numbers, across = table.answers or table.useful, table.numbers, _across(table)
+    if across and table.named and table.ask.kind == "counts":
+        return across
     sorts = dict.fromkeys(c.sort for c in answers)
     alike = [[c for c in answers if c.sort == held] for held in sorts]
-    groups = [table.named] if table.named and kind else alike
+    groups = [table.named] if table.named and table.ask.kind else alike
     shapes = [Shape("observations", group) for group in groups if len(group) > 1]
-    dice = _cells.role(_stem(numbers)) == "outcome" or all(c.role == "outcome" for c in numbers)
-    rolls = dice and _are_small(numbers)
-    if len(numbers) > 1 and not rolls and (numbers[0].heading or not _may_be_tall(numbers)):
-        shapes.insert(len(shapes) if _are_small(numbers) else 0, Shape("wide", numbers))
-    if (across := _across(table)) and table.named and kind == "counts":
-        return across
-    shapes[1:1] = [] if rolls else across
-    for column in [c for c in table.columns if c.role == "sum"] + numbers[:SAMPLE]:
-        labels = [c for c in table.labels_for(column) if c.role not in WHO or len(numbers) == 1]
-        labels = [c for c in labels if c.distinct or kind or c in table.named or not c.heading]
-        shapes += [Shape("tall", [label, column]) for label in labels]
-    if len(numbers) == 1 and not table.labels_for(numbers[0]):
-        shapes.append(Shape("tall", numbers))
-    return shapes + [Shape("observations", [c]) for c in answers]
+    if not _are_dice(numbers):
+        if len(numbers) > 1 and (numbers[0].heading or not _may_be_tall(numbers)):
+            shapes.insert(len(shapes) if _are_small(numbers) else 0, Shape("wide", numbers))
+        shapes[1:1] = across
+    return [*shapes, *_each_counted(table), *(Shape("observations", [c]) for c in answers)]
+
+
+def _each_counted(table: Table) -> Iterator[Shape]:
+    """Each column of numbers, as the counts of the labels that it may have."""
+    sums = [c for c in table.columns if c.role == "sum"]
+    for column in dict.fromkeys(sums + table.numbers[:SAMPLE]):
+        labels = table.labels_for(column)
+        for c in labels:
+            whose = c.role in WHO and len(table.numbers) > 1
+            if not whose and (c.distinct or table.ask.kind or c in table.named or not c.heading):
+                yield Shape("tall", [c, column])
+        if not labels and table.numbers == [column]:
+            yield Shape("tall", [column])
+
+
+_RULES = (
+    *(_declared, _two_sides, _one_side, _sides_down, _headed_counts, _repeats),  # by name
+    *(_wide, _one_number, _one_answer, _possible),
+)
+
+
+def _are_dice(columns: list[Column]) -> bool:
+    """Whether they are headed as Die 1 and Die 2 are, and hold what a die shows."""
+    headed = _cells.role(_stem(columns)) == "outcome" or all(c.role == "outcome" for c in columns)
+    return headed and _are_small(columns)
+
+
+def _are_large(column: Column) -> bool:
+    return max(column.values, default=0) > max(6, len(column.cells))
 
 
 def _are_small(columns: list[Column]) -> bool:

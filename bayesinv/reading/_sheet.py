@@ -9,14 +9,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import islice, pairwise
-from string import ascii_uppercase
-from typing import Any
+from typing import Any, NamedTuple
 
 from bayesinv.reading._cells import Row, clean, filled, key, quote, some
 
 Arguments = dict[str, Any]
 Numbered = tuple[int, Sequence[str]]  # a line and its cells
-LETTERS = [a + b for a in ["", *ascii_uppercase] for b in ascii_uppercase]  # of columns
 
 
 class Refusal(ValueError):
@@ -76,6 +74,18 @@ def written(arguments: Arguments) -> str:
     return ", ".join(f"{name}={value!r}" for name, value in sorted(arguments.items()))
 
 
+class Span(NamedTuple):
+    """Cells such as B1:C9, or, with no letters, whole lines."""
+
+    left: str = ""
+    top: int = 1
+    right: str = ""
+    bottom: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.left}{self.top}:{self.right}{self.bottom}"
+
+
 @dataclass
 class Sheet:
     """Rows of cells, each with the number of its line, and what is noted while reading them."""
@@ -86,7 +96,9 @@ class Sheet:
     ask: Ask = Ask()
     header: Row = ()  # if the source itself says what it is, so that nothing is guessed
     heading: str = ""  # the last line above the data
-    exact: bool = False  # whether the user has said where the rows end
+    span: Span | None = None  # if the user has said where the data are
+    trying: bool = False  # whether this is a remedy, of which only the counts are wanted
+    without_total: Arguments | None = None  # if a row was counted that may be the total
     rows: list[Row] = field(default_factory=list)
     lines: "array[int]" = field(default_factory=lambda: array("i"))
     totals: list[tuple[int, str, Row]] = field(default_factory=list)  # line, label and cells
@@ -96,9 +108,9 @@ class Sheet:
     def fill(self, numbered: Iterable[tuple[int, Sequence[str]]]) -> "Sheet":
         # Equal rows share one tuple, or a long column would take a hundred times its size.
         cell = lru_cache(4096)(clean)
-        tidy = lru_cache(4096)(lambda *raw: tuple(map(cell, raw)))
+        tidy = lru_cache(4096)(lambda *raw: row if any(row := tuple(map(cell, raw))) else ())
         for line, raw in numbered:
-            if any(row := tidy(*raw)):
+            if row := tidy(*raw):
                 self.rows.append(row)
                 self.lines.append(line)
         return self
@@ -124,26 +136,43 @@ class Sheet:
                 self.rows += rows[before + 1 : after]
                 self.lines += lines[before + 1 : after]
 
-    def naming(self, column: str | int | list[str | int]) -> Arguments:
-        """The argument that chooses these columns, on this sheet if there are others."""
-        parts = ", ".join(map(str, column)) if isinstance(column, list) else column
-        return {"column": f"{self.name}!{parts}" if self.name else column}
+    def repeats(self, index: int) -> list[int]:
+        """The indices of this row and of its copies."""
+        row = self.rows[index]
+        alone = self.rows.count(row) == 1
+        return [index] if alone else [i for i, other in enumerate(self.rows) if other == row]
 
     def doubt(self, sentence: str, remedy: Arguments) -> None:
         """Note what would change every estimate if it were wrong, and what settles it."""
         self.doubts.append((sentence, remedy))
 
+    def naming(self, column: Any, span: Span | None = None) -> Arguments:
+        """The argument that chooses these columns, within the sheet and cells already chosen."""
+        span = span or self.span
+        if not (span or self.name):
+            return {"column": column}
+        many = isinstance(column, Iterable) and not isinstance(column, str)
+        parts = ", ".join(str(part) for part in [*(column if many else [column]), span] if part)
+        return {"column": f"{self.name}!{parts}" if self.name else parts}
+
     def only(self, first: int, last: int) -> Arguments:
         """The argument that reads exactly the rows from the first to the last."""
-        return self.naming(f"{self.lines[first]}:{self.lines[last]}")
+        span = (self.span or Span())._replace(top=self.lines[first], bottom=self.lines[last])
+        return self.naming(None, span)
+
+    def up_to(self, line: int) -> Arguments:
+        """The argument that reads the same columns, as far as this line."""
+        return self.naming(self.ask.column, (self.span or Span())._replace(bottom=line))
 
     def above(self, index: int) -> Arguments:
         """The argument that stops before this row, if it is one of the last, as a footer is."""
-        footer = max(1, len(self.rows) - 3) <= index < len(self.rows) and self.ask.column is None
-        return self.naming(f"1:{self.lines[index] - 1}") if footer else {}
+        footer = max(1, len(self.rows) - 3) <= index < len(self.rows)
+        return self.up_to(self.lines[index] - 1) if footer else {}
 
     def without_end(self, end: int, kind: str) -> Arguments:
         """The arguments that leave out the first row (0) or the last (-1)."""
+        if end and self.ask.column is not None:  # which may be looked up in the header
+            return self.up_to(self.lines[-2]) | {"kind": kind}
         return (self.only(0, -2) if end else self.only(1, -1)) | {"kind": kind}
 
     def doubt_end(self, end: int, kind: str) -> None:

@@ -101,6 +101,8 @@ def from_collection(data: Any) -> Sheet:
 def _text(value: object) -> str:
     if isinstance(value, float | np.floating):
         return "" if np.isnan(value) else f"{value:.15g}"
+    if isinstance(value, tuple):  # as in the index of a DataFrame's value_counts()
+        return " ".join(map(_text, value))
     if isinstance(value, dict | list | np.ndarray):
         raise Refusal(f"An item is a {type(value).__name__}. Give only the values to be counted.")
     return "" if value is None or type(value).__name__ in ("NAType", "NaTType") else str(value)

@@ -15,7 +15,7 @@ _TYPED = re.compile(r"(?>([0-6 ]{8,}|\d([,; ]+\d){3,})/)+|(?=(.*/)?0\d)([01]+/)+
 
 
 class Column:
-    def __init__(self, number: int, heading: str, cells: list[str]) -> None:
+    def __init__(self, number: int, heading: str, cells: list[str], cased: bool) -> None:
         self.number, self.heading, self.cells = number, heading, cells  # counted from 1
         self.sample = filled(cells[:SAMPLE]) or filled(cells)[:SAMPLE]
         self.values = [n for n in map(_cells.integer, self.sample) if n is not None]
@@ -23,7 +23,7 @@ class Column:
         self.typed = bool(_TYPED.fullmatch("/".join([*self.sample, ""])))
         self.role = self._role()
         many = filled(cells[:10_000]) or self.sample
-        self.variety = len(set(map(key, set(many))))
+        self.variety = len(set(map(str if cased else key, set(many))))
         self.distinct = self.variety == len(many)
         #: Whether it counts up, as an index and the faces of a die do. A few rows prove little.
         runs = self.values in ([1], [0, 1], [1, 0], [1, 2]) or _cells.counts_up(self.sample)
@@ -59,6 +59,7 @@ class Table:
         self.has_replies = any(c.role in ("stamp", "person") for c in self.columns)
         self.named = list(dict.fromkeys(self._look_up(name, sheet) for name in names))
         self.useful = [c for c in self.columns if c.sort and c.role not in _ASIDE]
+        self.countable = [c for c in self.named or self.columns if c.sort in ("number", "")]
         #: Those that may hold observations or counts.
         self.answers = self.named or self._answers()
         self.numbers = [c for c in self.answers if c.sort in ("number", "percent", "")]
@@ -72,7 +73,8 @@ class Table:
             return (c.distinct or c.variety == 1) and not shared and c.role != "repeat"
 
         found = [c for c in self.useful if c.role not in WHO]
-        return [c for c in found if not is_dull(c)] or found[-1:]
+        shares = [c for c in self.columns if c.sort == "percent" and not c.distinct]
+        return [c for c in found if not is_dull(c)] or found[-1:] or shares
 
     def labels_for(self, counts: Column) -> list[Column]:
         """The columns that are likeliest to say what this one counts."""
@@ -107,13 +109,12 @@ class Table:
 
 
 def _columns(sheet: Sheet, header: Row) -> list[Column]:
-    columns, rows, width = [], sheet.rows, _width(sheet, header)
-    if min(map(len, rows)) < width:
-        rows = [row + ("",) * (width - len(row)) for row in rows]
-    for i in range(width):
+    columns, rows = [], _padded(sheet, header)
+    cased = len(sheet.ask.known) < len(sheet.ask.declared)  # as AA, Aa and aa are
+    for i in range(len(rows[0])):
         heading, cells = "".join(header[i : i + 1]), [*map(itemgetter(i), rows)]
         if heading or any(cells):
-            columns.append(column := Column(i + 1, heading, cells))
+            columns.append(column := Column(i + 1, heading, cells, cased))
             stray = any(header) and not heading and 2 * cells.count("") >= len(cells)
             if sheet.header and heading == "count":
                 column.sort, column.role = "number", "count"
@@ -124,9 +125,11 @@ def _columns(sheet: Sheet, header: Row) -> list[Column]:
     return columns
 
 
-def _width(sheet: Sheet, header: Row) -> int:
-    rows, size = sheet.rows, len(header)
-    width = max(size, max(map(len, rows)))
+def _padded(sheet: Sheet, header: Row) -> list[Row]:
+    """The rows, all of one length. One that is too long may have a comma in a cell."""
+    rows, size, lengths = sheet.rows, len(header), set(map(len, sheet.rows))
+    if lengths == {width := max(size, *lengths)} and size in (0, width) and width <= 20_000:
+        return rows
     last = {row[size - 1] for row in rows[:SAMPLE] if len(row) == size > 0}
     for i, row in enumerate(rows if sheet.separator and width > size > 0 else []):
         if (extra := filled(row[size:])) and (_cells.sort(extra[0]) != "word" or extra[0] in last):
@@ -134,7 +137,7 @@ def _width(sheet: Sheet, header: Row) -> int:
             raise Refusal(f"{cause} Put quotes around a cell that holds {sheet.separator!r}.")
     if width * len(rows) > 100_000 + 10 * sum(map(len, rows)) or width > 20_000:
         raise Refusal("Some rows are far too long. Remove the cells that stand out to the right.")
-    return width
+    return [row + ("",) * (width - len(row)) for row in rows]
 
 
 def _is_share(column: Column) -> bool:

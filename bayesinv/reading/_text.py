@@ -67,14 +67,19 @@ def _separator(sample: list[str]) -> str:
     if len(named) > 1 and all(map(_NAMED.fullmatch, named)):
         return ":"  # as in "Al: H, T, T, H"
     best = max("\t;,|", key=lambda mark: sum(mark in line for line in lines) + (mark in "\t;") / 2)
-    marked = "".join("x" if best in line else " " for line in lines)
-    block = marked.count("x") > 1 and " " not in marked.strip()
-    listed = len(lines) < 6 and any(line.count(best) > 3 for line in lines)
-    if block or listed or 2 * marked.count("x") > len(lines) or marked[1:] == "x":
-        return best
-    if best in "\t;" and "x" in marked and not any("  " in line.strip() for line in lines):
+    if _separates(best, lines):
         return best
     return " " if any(" " in line.strip() for line in lines) else ""
+
+
+def _separates(mark: str, lines: list[str]) -> bool:
+    """Whether the mark is between cells, and not just in a title above aligned columns."""
+    marked = "".join("x" if mark in line else " " for line in lines)
+    block = marked.count("x") > 1 and " " not in marked.strip()
+    listed = len(lines) < 6 and any(line.count(mark) > 3 for line in lines)
+    if block or listed or 2 * marked.count("x") > len(lines) or marked[1:] == "x":
+        return True
+    return mark in "\t;" and "x" in marked and not any("  " in line.strip() for line in lines)
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -86,6 +91,8 @@ def _split(text: str, separator: str) -> Iterator[Numbered]:
     line, unpaired = 1, text.count('"') % 2
     limit = csv.field_size_limit(LIMIT)  # a typed sequence is one long cell
     try:
+        if '"' not in text:  # each row is then one line
+            yield from enumerate(reader, 1)
         for row in reader:
             # An unclosed quotation mark would swallow the lines after it without a word.
             if unpaired and reader.line_num > line:

@@ -19,6 +19,7 @@ from bayesinv.reading._cells import (
 )
 from bayesinv.reading._sheet import Numbered, Refusal
 
+Splitter = Callable[[str], list[str]]
 _NUMBER = r"(?P<count>-?\d+(?:[.,]\d+)*%?)"
 _LABEL = r"(?P<label>[^\W\d_][^\d,;:=\t\"|]*?)"
 _SIDE = r"(?:h|heads?|t|tails?)\b"
@@ -41,16 +42,22 @@ def typed_pairs(text: str) -> list[Numbered]:
     for pattern in _PAIRS:
         rows = [(number, row) for number, line in lines for row in _pairs(line, pattern)]
         pairs = [row for _, row in rows if len(row) == 2]
-        others = [row[0] for _, row in rows if len(row) == 1]
-        labels = {key(label) for label, _ in pairs}
-        # Labels recur in a numbered list, as in "1 H, 2 H", but sides may in "Al: 6H 4T".
-        sides = labels <= set(COIN) and len(pairs) > len(lines)
-        fits = len(pairs) > len(others) and all(map(_may_be_note, others))
-        if fits and (sides or len(labels) == len(pairs)):
-            bare = {" ".join(pair[::way]) for pair in pairs for way in (1, -1)}
-            is_table = 2 * sum(clean(line) in bare for _, line in raw) >= max(3, len(pairs))
-            return list(spaced(iter(raw))) if is_table else [*rows]
+        if _are_counts(pairs, [row[0] for _, row in rows if len(row) == 1], len(lines)):
+            return list(spaced(iter(raw))) if _is_table(pairs, raw) else [*rows]
     return []
+
+
+def _are_counts(pairs: list[list[str]], others: list[str], lines: int) -> bool:
+    """Labels recur in a numbered list, as in "1 H, 2 H", but sides may in "Al: 6H 4T"."""
+    labels = {key(label) for label, _ in pairs}
+    distinct = len(labels) == len(pairs) or (labels <= set(COIN) and len(pairs) > lines)
+    return distinct and len(pairs) > len(others) and all(map(_may_be_note, others))
+
+
+def _is_table(pairs: list[list[str]], lines: list[tuple[int, str]]) -> bool:
+    """Whether most pairs stand bare on a line of their own, and so may have headings."""
+    bare = {" ".join(pair[::way]) for pair in pairs for way in (1, -1)}
+    return 2 * sum(clean(line) in bare for _, line in lines) >= max(3, len(pairs))
 
 
 def _may_be_note(line: str) -> bool:
@@ -88,24 +95,37 @@ def spaced(lines: Iterator[tuple[int, str]]) -> Iterator[Numbered]:
     return ((number, split(line.rstrip())) for number, line in chain(top, lines) if line.strip())
 
 
-def _splitter(lines: list[str]) -> Callable[[str], list[str]]:
+def _splitter(lines: list[str]) -> Splitter:
     seen = Counter(word for line in lines for word in line.split())
     body = _body(lines, seen)
-    form, words = _form(body[0]), [line.split() for line in body]
-    if set(form) == {"word"} and not _GAP.search(body[0].strip()):
-        fresh = [line for line in lines if all(seen[word] == 1 for word in line.split())]
-        if len(lines) == 1 or 3 * sum(len(set(w)) < len(w) for w in words) >= len(body):
-            prose = {*takewhile(fresh.__contains__, lines), *filter(_DIGIT.search, fresh)}
-            return lambda line: [line] if line in prose and lines[1:] else line.split()  # red blue
-        answers = {w[-1] for w in words if len(w) > 1}
-        if len(set(body)) == len(body) > 4 and 1 < len(answers) < 0.7 * len(body):
-            prose = {line for line in lines if ": " in line}
-            prose |= {line for line in fresh if line == lines[-1] and line.split()[2:]}
-            return lambda line: [line] if line in prose else line.strip().rsplit(" ", 1)  # Al red
+    form = _form(body[0])
+    plain = set(form) == {"word"} and not _GAP.search(body[0].strip())
+    fresh = [line for line in lines if all(seen[word] == 1 for word in line.split())]
+    if plain and (split := _between_words(lines, body, fresh) or _after_names(lines, body, fresh)):
+        return split
     table = _Table(lines, body)
     if len(form) - bool(table.stem) == 1 or (len(lines) == 1 and form == ("coin", "word")):
         return lambda line: [line]
     return _pieces if table.holds_sequences(body) else table.split
+
+
+def _between_words(lines: list[str], body: list[str], fresh: list[str]) -> Splitter | None:
+    """For "red blue red", where words recur within a line. Those of a `fresh` line never do."""
+    repeating = sum(len(set(words)) < len(words) for words in map(str.split, body))
+    if lines[1:] and 3 * repeating < len(body):
+        return None
+    prose = {*takewhile(fresh.__contains__, lines), *filter(_DIGIT.search, fresh)}
+    return lambda line: [line] if line in prose and lines[1:] else line.split()
+
+
+def _after_names(lines: list[str], body: list[str], fresh: list[str]) -> Splitter | None:
+    """For "Al red", where the lines all differ but their last words recur."""
+    answers = {words[-1] for words in map(str.split, body) if len(words) > 1}
+    if not (len(set(body)) == len(body) > 4 and 1 < len(answers) < 0.7 * len(body)):
+        return None
+    prose = {line for line in lines if ": " in line}
+    prose |= {line for line in lines[-1:] if line in fresh and line.split()[2:]}
+    return lambda line: [line] if line in prose else line.strip().rsplit(" ", 1)
 
 
 def _pieces(line: str) -> list[str]:
@@ -142,8 +162,7 @@ class _Table:
         self.above = {a for a, b in pairwise(lines[:7]) if b in body and a not in body[1:]}
         top = lines[: lines.index(body[0])]
         top = top if role(body[0].split()[0]) else top[:-1]  # all above the headings
-        top = [line for line in top if "  " not in line and not is_total(line.split()[-1])]
-        self.titles = {a for a in top if ("number", "word") in pairwise(_form(a))}
+        self.titles = set(filter(_is_title, top))
         self.colons = all(": " in line for line in body)
         first, *others = {_cells(line)[0] for line in body}
         numbered = self.form[:2] == ("word", "number") and len(body) > 1 and not others
@@ -196,6 +215,12 @@ class _Table:
         caption = ": " in line and not self.colons
         long = sum(sort(word) == "word" for word in line.split()) > 2
         return askew or caption or len(form) != len(self.form) or (long and form != self.form)
+
+
+def _is_title(line: str) -> bool:
+    """Whether a word follows a number, as in "Lab 2 results" and in no row of a table."""
+    plain = "  " not in line and not is_total(line.split()[-1])
+    return plain and ("number", "word") in pairwise(_form(line))
 
 
 def _edges(line: str) -> set[int]:

@@ -57,6 +57,9 @@ def test_several_sheets_with_data_must_be_told_apart():
     assert read_counts(data, column="Monday!").counts == (7, 3)
     assert read_counts(data, column="tuesday!Coin").counts == (0, 2)
     assert read_counts(data, column="Coin").counts == (0, 2)
+    assert read_counts(data, column="Tuesday!Coin, 1:2").counts == (0, 1)
+    with pytest.raises(ValueError, match="no sheet 'Friday'.*column='Monday!'"):
+        read_counts(data, column="Friday!")
 
 
 def test_notes_and_hidden_sheets_are_left_out_and_named():

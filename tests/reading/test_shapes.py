@@ -26,6 +26,9 @@ def offers(text, **given):
 STUDENTS = "Name,Heads,Tails\nAl,1,2\nBo,2,1\nCy,2,2\n"
 ROLLS = "5,3\n6,3\n6,6\n1,4\n2,6\n"
 THROWS = "".join(f"{row},{sum(map(int, row.split(',')))}\n" for row in ROLLS.split())
+TENS = "Name,Heads,Tails\nAl,4,6\nBo,7,3\nCy,6,4\n"
+NUMBERED = "Trial,Roll\n1,5\n2,1\n3,4\n4,2\n"
+TALLIED = "Toss,Result,,Side,Count\n1,H,,H,{}\n2,T,,T,1\n3,H,,,\n4,H,,,"
 POOLED = "1 1, 2 1, 3 2, 4 1, 5 1, 6 4"
 
 
@@ -127,7 +130,21 @@ POOLED = "1 1, 2 1, 3 2, 4 1, 5 1, 6 4"
         ("Number of tosses,Number of heads\n40,23", {}, "heads 23, tails 17"),
         (",Heads,Tails\nObserved,23,17\nExpected,20,20", {}, "Heads 23, Tails 17"),
         ("Red,Green,Blue\n14,9,5\n50%,32%,18%", {}, "Red 14, Green 9, Blue 5"),
-        ("Toss,Result,,Side,Count\n1,H,,H,2\n2,T,,T,1\n3,H,,,\n4,H,,,", {}, "H 3, T 1"),
+        (TALLIED.format(3), {}, "H 3, T 1"),
+        (TENS + "Whole class,17,13", {}, "Heads 17, Tails 13"),
+        (TENS + "Di,17,13", COUNTS, "Heads 34, Tails 26"),
+        (TENS + "Di,17,13", COUNTS | {"column": "Heads, Tails, 1:4"}, "Heads 17, Tails 13"),
+        (",Al,Bo,Total\nHeads,4,7,11\nTails,6,3,9\nTotal,10,10,20", {}, "Heads 11, Tails 9"),
+        (",Al,Bo\nHeads,4,7\nTails,6,3", COUNTS, "Heads 11, Tails 9"),
+        (NUMBERED + "Average,3", {}, "1 1, 2 1, 4 1, 5 1"),
+        ("Name,Roll\nAl,3\nBo,6\nCy,3\nMean,4", {}, "3 2, 6 1"),
+        ("Rating,n\nGood,5\nPoor,2\nTotal,7\nAverage,3.5", {}, "Good 5, Poor 2"),
+        ("Good,15\nPoor,2\nAverage,8", {}, "Good 15, Poor 2, Average 8"),
+        ("Toss 1: heads\nToss 2: tails\nToss 3: heads", {}, "heads 2, tails 1"),
+        ("Coin\nH\nT\nH\nCoin\nT\nH", {}, "H 3, T 2"),
+        ("yes no Yes YES no", {}, "yes 3, no 2"),
+        ("AA,12\nAa,30\naa,13", {"outcomes": "aa, Aa, AA"}, "aa 13, Aa 30, AA 12"),
+        ("a,b,Total\n2,5,7\n4,6,10\n1,3,4", COUNTS | {"column": "Total"}, "1 4, 2 7, 4 10"),
         ("Face,Al,Bo\n1,3,4\n2,5,9\n3,4,0", COUNTS | {"column": "1-3"}, "1 7, 2 14, 3 4"),
         ("kind,seen\nred,10000000\nblue,25000000", {}, "red 10000000, blue 25000000"),
         ("HTH\n, \tH", {}, "H 3, T 1"),
@@ -218,6 +235,13 @@ def test_an_aligned_table_is_read_despite_a_title_and_a_footer(table):
         ("Colour,Count\nRed,14\nGreen,9\nMean,11.5", {}, "Red 14, Green 9", ""),
         ("HTHHTTHH\nGroup 4", {}, "H 5, T 3", ""),
         ("2 5 4 6 1 3 3 6\nGroup 4", OBSERVED, "1 1, 2 1, 3 2, 4 1, 5 1, 6 2", ""),
+        (TALLIED.format(2), {}, "H 3, T 1", ""),
+        (TALLIED.format(2), {}, "H 2, T 1", ""),
+        ("Wer;x;y\nAl;4;6\nBo;7;3\nCy;6;4\nAlle;17;13", {}, "x 17, y 13", ""),
+        ("Week 5\nheads 13\ntails 7", {"outcomes": "H, T"}, "H 13, T 7", ""),
+        ("Time,Odds\n9:00,25%\n9:01,50%\n9:02,25%\n9:03,25%\n9:04,25%", {}, "25% 4, 50% 1", ""),
+        ("Roll 1,Roll 2\n6,2\n3,5\n1,6\n10,13", {}, "1 1, 2 1, 3 1, 5 1, 6 2", ""),
+        ("Toss,Result\n1,H\n2,T\n3,H\n4,H\n5,T\nHeads,3\nTails,2", {}, "H 3, T 2", ""),
         ("1 head\n2 tails", {}, "head 1, tails 2", ""),
         ("Green party\nLabour\nLabour", {}, "Green party 1, Labour 2", ""),
         ("red, green, blue", {}, "red 1, green 1, blue 1", ""),
@@ -253,6 +277,9 @@ def test_several_fit_and_each_is_offered(text, given, right, wrong):
         ("Colour,n\nred,14\nblue,9\n\nYear,2026", "red 14, blue 9, Year 2026", "red 14, blue 9"),
         ("Colour,n\nred,14\nblue,4\nAverage,9", "red 14, blue 4, Average 9", "red 14, blue 4"),
         ("Wer,x\nAl,6\nBo,4\nCy,1", "Al 6, Bo 4, Cy 1", "1 1, 4 1, 6 1"),
+        (TENS + "Di,17,13", "Heads 17, Tails 13", "Heads 34, Tails 26"),
+        (NUMBERED + "Mittel,3", "1 1, 2 1, 3 1, 4 1, 5 1", "1 1, 2 1, 4 1, 5 1"),
+        ("Type,n\nAA,12\nAa,30\naa,13", "Aa 55", "AA 12, Aa 30, aa 13"),
         ("roll\n3\n6\n3", "3 2, 6 1", "1 0, 2 0, 3 2, 4 0, 5 0, 6 1"),
     ],
 )
@@ -260,6 +287,28 @@ def test_a_guess_comes_first_in_the_notes_with_the_argument_that_undoes_it(text,
     reading = read_counts(text=text)
     (arguments,) = offered(reading.notes[0])
     assert (found(reading), found(read_counts(text=text, **arguments))) == (counts, settled)
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "counts", "settled"),
+    [
+        (TENS + "Mean,6,4", {"column": "1:5"}, "Heads 23, Tails 17", "Heads 17, Tails 13"),
+        (TENS + "Di,17,13", COUNTS | {"column": "2-3"}, "Heads 34, Tails 26", "Heads 17, Tails 13"),
+        ("Face,Al,Bo\n1,3,9\n2,8,6", {"column": "2-3"} | COUNTS, "Al 11, Bo 15", "1 12, 2 14"),
+        ("Name,1,2,3\nAl,2,2,3\nBo,1,2,3", {"outcomes": "1-3"}, "1 3, 2 4, 3 6", "1 1, 2 3, 3 2"),
+    ],
+)
+def test_an_argument_is_obeyed_even_if_doubted(text, given, counts, settled):
+    reading = read_counts(text=text, **given)
+    (arguments,) = offered(reading.notes[0])
+    assert (found(reading), found(read_counts(text=text, **given | arguments))) == (counts, settled)
+
+
+@pytest.mark.parametrize("first", ["Heads,1O", "Heads,ten", "Heads,?", "Heads,", "Edge,l2"])
+@pytest.mark.parametrize("given", [{}, COUNTS])
+def test_a_spoilt_first_count_is_no_heading(first, given):
+    with pytest.raises(ValueError, match=r"line 1 is (not a number|missing)"):
+        read_counts(text=f"{first}\nTails,12", **given)
 
 
 @pytest.mark.parametrize("text", ["H\nT\nH\nH\nT\nG\nH", "red,14\ngreen,9.5\nblue,5"])
@@ -370,6 +419,7 @@ def test_pandas():
         rolls.to_frame()[::-1],
         rolls.sample(frac=1, random_state=1).to_frame(),
         rolls.value_counts().to_frame(),
+        rolls.to_frame().value_counts(),
         rolls.rename(None).value_counts().to_frame(),
     ):
         assert found(read_counts(data)) == right

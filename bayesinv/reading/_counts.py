@@ -117,7 +117,7 @@ def _doubt_ends(labels: Column, rows: Ints, counts: Ints, sheet: Sheet) -> None:
 
 
 def _finish(names: list[str], counts: Ints, rows: Ints, sheet: Sheet, sure: bool) -> Reading:
-    """Look for a total under an unknown name, and for labels that were not declared."""
+    """Add up the counts of each label, and refuse one that was not declared."""
     found, declared = Counter[str](), sheet.ask.declared
     for name, n in zip(names, counts, strict=True):
         found[name] += n
@@ -125,20 +125,8 @@ def _finish(names: list[str], counts: Ints, rows: Ints, sheet: Sheet, sure: bool
         raise Refusal("There are no counts yet.")
     if len(found) < len(names):
         sheet.notes.append("Added up the counts that share a label.")
-    odd = undeclared(found, declared) if declared else []
-    halves = [end for end in (names[-1], names[0]) if 2 * found[end] == found.total() > 0]
-    for end in halves[:1] if len(found) > 2 else []:
-        if end in odd:
-            sheet.notes.append(f"Left out {quote(end)}, the total of the rest.")
-            odd.remove(end)
-            del found[end]
-        elif not (sure or declared or (_cells.is_number(end) and end != names[-1])):
-            remedy = declaring(name for name in found if name != end)
-            sheet.doubt(f"{quote(end)} equals the rest together, so it may be a total.", remedy)
-            sheet.without_total = (
-                remedy if _cells.sort(end) == "word" and end == names[-1] else None
-            )
-    if odd:
+    _totals.under_any_name(found, names, sheet, sure)
+    if declared and (odd := undeclared(found, declared)):
         place = f"on {sheet.place(rows[names.index(odd[0])])}" if rows else "in the header"
         cause = f"{quote(odd[0])} {place} is not among the outcomes ({some(declared)})."
         ends = (sheet.without_end(i, "counts") for i in (0, -1) if rows[2:] and odd == [names[i]])

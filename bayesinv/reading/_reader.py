@@ -31,7 +31,8 @@ def read_counts(
     would give a reading:
 
     - `column` is a heading, a number counted from 1, a list of them, cells such as ``"B1:C9"``
-      or lines such as ``"2:9"``. ``"Monday!"`` or ``"Monday!Coin"`` also chooses a sheet.
+      or lines such as ``"2:9"``, or columns and then lines, as in ``"Coin, 1:9"``. ``"Monday!"``
+      or ``"Monday!Coin"`` also chooses a sheet.
     - `outcomes` lists all that could have occurred, in the order wanted: a list, or a string
       such as ``"H, T"`` or ``"1-6"``.
     - `kind` says whether numbers are ``"observations"`` or ``"counts"``.

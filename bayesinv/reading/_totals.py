@@ -2,10 +2,12 @@
 
 import re
 from bisect import bisect
+from collections import Counter
 from itertools import accumulate, chain
 
 from bayesinv.reading import _cells
 from bayesinv.reading._cells import SAMPLE, Row, filled, key, quote, role, sort
+from bayesinv.reading._outcomes import undeclared
 from bayesinv.reading._sheet import Refusal, Sheet, declaring
 from bayesinv.reading._table import WHO, Column
 
@@ -19,14 +21,14 @@ def set_aside(sheet: Sheet, header: Row) -> None:
     named = {cell for cell in likely if _cells.is_total(cell) and key(cell) not in sheet.ask.known}
     totals = [i for i, row in enumerate(rows) if _label(row) in named] if named else []
     totals = [i for i in totals if sort(rows[i][0]) != "stamp"]  # a reply is never a total
-    means = [i for i in range(1, len(rows))[-3:] if _is_summary(sheet, i, header, totals)]
+    means = [i for i in range(len(rows))[-3:] if _is_summary(sheet, i, header, totals)]
     if sheet.span and means and sheet.lines[means[-1]] == sheet.span.bottom:
         cause = f"{sheet.place(means[-1]).capitalize()} was counted, but may sum up the rest."
         sheet.doubt(cause, sheet.above(means.pop()))
     sheet.totals = [(sheet.lines[i], _label(rows[i]), rows[i]) for i in totals]
     sheet.leave_out({*totals, *means}, "a total or summary")
     if not sheet.rows:
-        raise Refusal("There is a total, but no counts.")
+        raise Refusal("There is a total or a summary, but no counts.")
 
 
 def _label(row: Row) -> str:
@@ -45,7 +47,8 @@ def _is_summary(sheet: Sheet, i: int, header: Row, totals: Ints) -> bool:
     if len(held) == 2:  # and so it is here, unless it stands under names or row numbers
         listed = above[0] == "number" or role("".join(header[:1])) in WHO
         return named and listed and held[0] == "word"
-    return (named and len(held) > 2) or (role(row[0]) == "aside" and held.count("number") > 1)
+    expected = i > 0 and role(row[0]) == "aside" and held.count("number") > 1
+    return expected or (named and len(held) > 2)
 
 
 def check(column: Column, rows: Ints, counts: Ints, sheet: Sheet, labels: list[str]) -> None:
@@ -86,6 +89,22 @@ def ends_in_sum(table: list[Ints], sheet: Sheet) -> bool:
     """Whether the last of three or more rows is the sum of the others, and may be their total."""
     summed = all(len(c) > 2 and 2 * c[-1] == sum(c) for c in table) and any(map(any, table))
     return summed and not (sheet.totals or sheet.span)
+
+
+def under_any_name(found: Counter[str], names: list[str], sheet: Sheet, sure: bool) -> None:
+    """Doubt a first or last count that equals the rest, or drop it if it was not declared."""
+    declared = sheet.ask.declared
+    halves = [end for end in (names[-1], names[0]) if 2 * found[end] == found.total() > 0]
+    if len(found) < 3 or not halves:
+        return
+    end, last = halves[0], halves[0] == names[-1]
+    if declared and end in undeclared(found, declared):
+        sheet.notes.append(f"Left out {quote(end)}, the total of the rest.")
+        del found[end]
+    elif not (sure or declared) and (last or not _cells.is_number(end)):
+        remedy = declaring(name for name in found if name != end)
+        sheet.doubt(f"{quote(end)} equals the rest together, so it may be a total.", remedy)
+        sheet.without_total = remedy if last and sort(end) == "word" else None
 
 
 def is_last_total(last: int, table: list[Ints], others: list[Column], sheet: Sheet) -> bool:

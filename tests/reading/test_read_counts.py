@@ -276,6 +276,7 @@ REFUSED = [
     ("12 heads out of 10", "more heads than tosses"),
     ("heads 7 tails", "line 1 is missing"),
     ("1.52 1.61 1.74 1.80", "ambiguous"),
+    (",red,green,blue\nPercent,50,32,18", "a summary, but no counts"),
     ("side,count\n", "no data"),
     ("Name,Heads,Tails\n", "no data"),
     (" \n,,\n", "empty"),

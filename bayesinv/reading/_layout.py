@@ -115,14 +115,19 @@ def _start(sheet: Sheet, body: Body) -> int:
 def _is_spoilt(sheet: Sheet, body: Body, i: int) -> bool:
     """Whether the row above the good data is one of them, with a typo."""
     row, below = body.rows[i : i + 2]
-    if body.width == 1:  # a word right under a heading
-        headed = i > 0 and _hints(body.rows[i - 1]) > 0 and not sheet.after_gap(i)
-        return headed and " " not in row[0] and not role(row[0])
+    if body.width == 1:
+        return i > 0 and not (sheet.after_gap(i) or role(row[0])) and _heads(body.rows[i - 1], row)
     labels = {key(row[0]), key(below[0])}  # as in "heads, ten" above "tails, 12"
     fellows = len(labels) == 2 and (pair_of(labels) or labels <= sheet.ask.known)
     mistyped = row[1:] and re.fullmatch(r"[lIoO]\d+|\d+[^\W\d]\d*", row[-1])
     counted = len(below) == 2 >= len(row) and sort(below[0]) != "number" == sort(below[1])
     return bool(counted and (fellows or mistyped) and not _hints(row))
+
+
+def _heads(above: list[str], row: list[str]) -> bool:
+    """Whether a known heading stands over one word, or over words such as "about 1"."""
+    headed = _hints(above) > 0 or key(above[0]) in _cells.COIN
+    return headed and bool(re.fullmatch(r"\S+|[a-z]\S* \d+", row[0]))
 
 
 def _start_of_words(sheet: Sheet, body: Body, first: int) -> int:

@@ -266,6 +266,8 @@ REFUSED = [
     ("1,2,3,4\n8,12,9,", "line 2 is missing"),
     ("Name,Heads,Tails\nAl,6,", "line 2 is missing"),
     ("heads\n#N/A\n1\n0\n1", "#N/A, on line 2"),
+    ("heads\ninf\n1\n0\n1\n1", r"'inf' at position 1 \(line 2"),
+    ("Toss\nabout 1\n1\n0\n1\n1", r"'about 1' at position 1 \(line 2"),
     ("roll\nsix\n1\n4\n1", "line 2"),
     ("H T H 3 T H", "'3' at position 4"),
     ("Name,Tosses\nAl,HTHH\nBo,had no coin\nCy,HHTT", r"'had no coin' at position 5 \(line 3"),

@@ -134,6 +134,8 @@ def _padded(sheet: Sheet, header: Row) -> list[Row]:
     for i, row in enumerate(rows if sheet.separator and width > size > 0 else []):
         if (extra := filled(row[size:])) and (_cells.sort(extra[0]) != "word" or extra[0] in last):
             cause = f"There are {len(row)} cells on {sheet.place(i)}, but {size} in the header."
+            if sheet.separator == " ":
+                raise Refusal(f"{cause} Give each column a heading, and set them two spaces apart.")
             raise Refusal(f"{cause} Put quotes around a cell that holds {sheet.separator!r}.")
     if width * len(rows) > 100_000 + 10 * sum(map(len, rows)) or width > 20_000:
         raise Refusal("Some rows are far too long. Remove the cells that stand out to the right.")

@@ -10,6 +10,7 @@ from bayesinv.reading._cells import (
     COIN,
     SAMPLE,
     clean,
+    counts_up,
     is_header,
     is_total,
     key,
@@ -172,6 +173,14 @@ class _Table:
         self.edges = {edge for line in body if "  " in line.strip() for edge in _edges(line)}
         overlay = "".join(map(max, zip_longest(*body, fillvalue=" ")))
         self.spans = [column.span() for column in re.finditer(r"\S+( \S+)*", overlay)]
+        heads = lines[: lines.index(body[0]) + counts_up(body[0].split()[1:])]  # or faces
+        #: Whether the usual row has a cell for each heading, however ragged its columns are.
+        self.full = max(map(self._size, heads), default=0) == len(self.form)
+
+    def _size(self, line: str) -> int:
+        """How many columns the line would head, an empty corner included."""
+        cells = line.split() if is_header(line.split()) else _pieces(line)
+        return len(cells) + line[slice(*self.spans[0])].isspace()
 
     def holds_sequences(self, body: list[str]) -> bool:
         """Whether there are fewer headings than numbers, and one for each run of them."""
@@ -189,11 +198,17 @@ class _Table:
         row = self._headings(line) if line in self.above else []
         if not row and self._is_prose(line, row := _cells(line)):
             return [line]
-        if self.aligned and len(row) - (role(row[-1]) == "aside") < len(self.spans):
-            for i, (start, end) in enumerate(self.spans):  # put back the empty cells
-                if line[start:end].isspace() and line[end:].strip():
-                    row.insert(i, "")
+        for i in self._blanks(line, row) if self.aligned else []:
+            row.insert(i, "")
         return [" ".join(row[:2]), *row[2:]] if row[:1] == [self.stem] else row
+
+    def _blanks(self, line: str, row: list[str]) -> list[int]:
+        """The columns that a short row leaves empty."""
+        width = len(self.form if self.full else self.spans)
+        short = width - len(row) + (role(row[-1]) == "aside")
+        spans = enumerate(self.spans if short > 0 else [])
+        blank = [i for i, (start, end) in spans if line[start:end].isspace() and line[end:].strip()]
+        return blank[:short] if self.full else blank
 
     def _headings(self, line: str) -> list[str]:
         """The headings in the line above the body, if it has them."""

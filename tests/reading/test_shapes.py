@@ -190,6 +190,11 @@ TABLES = {
     "1  2  3  4\n8 12  9  5": "1 8, 2 12, 3 9, 4 5",
     "Face   1   2  3\nCount  8  12  9": "1 8, 2 12, 3 9",
     "Name  Heads  Tails\nAl    6      4\nBo    3      7": "Heads 9, Tails 11",
+    # Lined up by eye: a cell may stand between two headings, or beside the one below it.
+    "      Heads  Tails\nAl     3    4\nBo     2    6": "Heads 5, Tails 10",
+    "          H  T\nEd      5  21\nCyril  22   9": "H 27, T 30",
+    "        H   T\nFarouk   1   11\nDiana    23  7\nAl       15  0": "H 39, T 18",
+    "1    2      3     4\n3     13     21     14": "1 3, 2 13, 3 21, 4 14",
 }
 TITLES = ["", "Results\n", "Our results\n", "Tuesday class, group 4\n", "Table 1: all we saw\n\n"]
 FOOTERS = ["", "\nThanks", "\nSource: our class", "\nCounted by hand", "\nMade on 5 October 2026"]
@@ -200,6 +205,16 @@ def test_an_aligned_table_is_read_despite_a_title_and_a_footer(table):
     for text in (title + table + footer for title in TITLES for footer in FOOTERS):
         if not text.startswith("Our results\n3 3"):  # two words over two columns may be headings
             assert found(read_counts(text=text, **COUNTS)) == TABLES[table], text
+
+
+def test_a_gap_in_an_aligned_table_keeps_the_next_cell_in_its_column():
+    ticks = "Name  Heads  Tails\nAl    1\nBo           1\nCy           1"
+    assert found(read_counts(text=ticks)) == "Heads 1, Tails 2"
+
+
+def test_headings_that_stand_over_the_wrong_columns_are_refused():
+    with pytest.raises(ValueError, match="3 cells on line 2, but 2 in the header. Give each col"):
+        read_counts(text="  Heads  Tails\nGwen  19  21\nAl     0   2", **COUNTS)
 
 
 @pytest.mark.parametrize(

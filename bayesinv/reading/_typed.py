@@ -228,7 +228,9 @@ class _Table:
             return False
         askew = self.aligned and self.edges.isdisjoint(_edges(line))
         caption = ": " in line and not self.colons
-        long = sum(sort(word) == "word" for word in line.split()) > 2
+        # Beside counts, "that" is a word, and not three tosses and a typo.
+        wordy = ("word", "coin") if self.form[-1] == "number" != form[-1] else ("word",)
+        long = sum(sort(word) in wordy and key(word) not in COIN for word in line.split()) > 2
         return askew or caption or len(form) != len(self.form) or (long and form != self.form)
 
 

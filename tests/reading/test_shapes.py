@@ -198,6 +198,7 @@ TABLES = {
 }
 TITLES = ["", "Results\n", "Our results\n", "Tuesday class, group 4\n", "Table 1: all we saw\n\n"]
 FOOTERS = ["", "\nThanks", "\nSource: our class", "\nCounted by hand", "\nMade on 5 October 2026"]
+FOOTERS += ["\nThat is all"]
 
 
 @pytest.mark.parametrize("table", TABLES)

@@ -56,6 +56,7 @@ def choose(table: Table, sheet: Sheet) -> Shape:
         shapes = [s for s in rule(table) if kind in (None, s.kind)]
         shapes = [s for s in shapes if set(table.named) <= set(s.columns)]
         if len(shapes) > 1:
+            shapes.sort(key=lambda shape: not _is_tally(shape, table))
             used = some((c for c in table.columns if any(c in s.columns for s in shapes)), 20)
             cause = f"{start}, the table is ambiguous: columns {used} can be read in several ways."
             raise Refusal(cause, *(_arguments(shape, table, sheet) for shape in shapes[:12]))
@@ -64,6 +65,16 @@ def choose(table: Table, sheet: Sheet) -> Shape:
             return shapes[0]
     cause = f"there are no {kind or 'data'} in columns {some(table.named or table.columns, 20)}"
     raise Refusal(f"{start}, {cause}.", {"kind": None})
+
+
+def _is_tally(shape: Shape, table: Table) -> bool:
+    """Whether it takes the table for faces beside their counts, and so is offered first."""
+    label, *counts = shape.columns
+    if shape.name != "tall" or shape.columns != table.useful:
+        return False
+    if label.heading:
+        return _are_outcomes(label) and not (_are_small(counts) or _add_up_alike(counts))
+    return label.sort == "number" and not label.numbering and _may_be_tall(shape.columns)
 
 
 def _doubt(shape: Shape, table: Table, sheet: Sheet, guessed: bool) -> None:

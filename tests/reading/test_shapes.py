@@ -272,6 +272,20 @@ def test_several_fit_and_each_is_offered(text, given, right, wrong):
 
 
 @pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("roll\n4    9\n2    7\n6    5\nName: count, dtype: int64", "2 7, 4 9, 6 5"),
+        ("3    3\n6    3\n1    2\nName: count, dtype: int64", "1 2, 3 3, 6 3"),
+        ("Face,Ana,Ben\n1,3,4\n2,8,1\n3,0,7", "1 7, 2 9, 3 7"),
+        ("Group,red,blue\n1,13,7\n2,12,8\n3,9,11", "red 34, blue 26"),
+        ("0    3\n1    6\n2    3\n3    1\nName: roll, dtype: int64", "1 1, 3 2, 6 1"),
+    ],
+)
+def test_the_likeliest_reading_is_offered_first(text, first):
+    assert offers(text)[0] == first
+
+
+@pytest.mark.parametrize(
     ("text", "counts", "settled"),
     [
         ("Kop;7\nMunt;3\nEindtotaal;10", "Kop 7, Munt 3, Eindtotaal 10", "Kop 7, Munt 3"),

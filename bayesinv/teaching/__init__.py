@@ -5,8 +5,8 @@ from bayesinv.teaching._checker import Verdict, check
 from bayesinv.teaching._controls import Button, Choice, Control, LogSlider, Slider, Steps
 from bayesinv.teaching._databox import DataBox
 from bayesinv.teaching._explorer import Explorer, Frame, explore
+from bayesinv.teaching._formatting import table
 from bayesinv.teaching._style import label, log_axis
-from bayesinv.teaching._text import table
 
 __all__ = [
     "Button",

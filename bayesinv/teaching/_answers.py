@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesinv.teaching._text import readable, typed_number
+from bayesinv.teaching._formatting import readable, typed_number
 
 _MOST = 8
 

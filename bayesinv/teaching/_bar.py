@@ -7,7 +7,7 @@ from typing import Any
 import ipywidgets
 
 from bayesinv.teaching._controls import Control, Steps, Track
-from bayesinv.teaching._text import typed_number
+from bayesinv.teaching._formatting import typed_number
 
 
 def _readout(control: Track, slider: Any) -> Any:

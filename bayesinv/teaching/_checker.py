@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from bayesinv.teaching._answers import Judge, brief
-from bayesinv.teaching._cells import HISTORY
-from bayesinv.teaching._text import as_html
+from bayesinv.teaching._formatting import as_html
+from bayesinv.teaching._kernel import HISTORY
 
 _BORDERS = {"waiting": "#999999", "right": "#008A65", "wrong": "#D55E00"}
 

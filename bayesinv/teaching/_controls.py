@@ -9,7 +9,7 @@ import ipywidgets
 import numpy as np
 import traitlets
 
-from bayesinv.teaching._text import distinct, readable
+from bayesinv.teaching._formatting import distinct, readable
 
 
 class Control(ABC):

@@ -13,11 +13,11 @@ from bayesinv.reading._cells import Row
 from bayesinv.reading._reader import open_sheets
 from bayesinv.reading._sheet import Arguments, Ask, Refusal, Sheet
 from bayesinv.reading._source import load
-from bayesinv.teaching import _cells, _live, _saving
+from bayesinv.teaching import _kernel, _live, _saving
 from bayesinv.teaching._explorer import Explorer
+from bayesinv.teaching._formatting import as_html
 from bayesinv.teaching._remedies import Remedies, as_typed
 from bayesinv.teaching._report import Report
-from bayesinv.teaching._text import as_html
 
 MOST_OUTCOMES = 200
 _NOTHING = Reading(("H", "T"), (0, 0), (), ("There are no data yet, so you see the prior.",))
@@ -63,7 +63,7 @@ class DataBox:
         earlier = [x for x in _live.replace(f"box {path} {text}", self) if isinstance(x, DataBox)]
         self._widget = self._assemble(text)
         self._read()
-        if earlier and _cells.running()[1]:
+        if earlier and _kernel.running()[1]:
             self._take_over(earlier[0])
         still = self._message.value + self._account.value + _live.HOW_TO_WAKE
         _live.show(self._widget, {"text/html": still, "text/plain": str(self.reading)})
@@ -102,7 +102,7 @@ class DataBox:
         self._explorers, self._report = old._explorers, old._report
         if self._report:
             self._report.refused = self._refused
-        _cells.afterwards(self._redraw)  # the pictures look the box up by its name
+        _kernel.afterwards(self._redraw)  # the pictures look the box up by its name
 
     def _assemble(self, text: str) -> Any:
         def field(kind: Any, name: str, **settings: Any) -> Any:

@@ -15,8 +15,8 @@ from bayesinv.teaching import _live, _png
 from bayesinv.teaching._bar import Bar
 from bayesinv.teaching._canvas import Canvas
 from bayesinv.teaching._controls import Control, Track
+from bayesinv.teaching._formatting import as_html, caption, readable
 from bayesinv.teaching._style import WIDTH
-from bayesinv.teaching._text import as_html, caption, readable
 
 
 def _code(text: str) -> str:

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 import ipywidgets
 from IPython.display import display
 
-from bayesinv.teaching import _cells
+from bayesinv.teaching import _kernel
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 HOW_TO_WAKE = (
@@ -62,7 +62,7 @@ def replace(name: str, owner: _Owner) -> list[Any]:
 
     Where the front end does not say which cell is running, the name stands for it.
     """
-    cell, run = _cells.running()
+    cell, run = _kernel.running()
     last_run, owners = _OWNERS.get(cell or name, (None, []))
     if run is not None and run == last_run:
         owners.append(owner)

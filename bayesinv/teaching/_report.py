@@ -7,7 +7,7 @@ import ipywidgets
 
 from bayesinv.teaching import _live, _saving
 from bayesinv.teaching._explorer import Explorer
-from bayesinv.teaching._text import table
+from bayesinv.teaching._formatting import table
 
 
 class Report:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from bayesinv.teaching._text import as_html
+from bayesinv.teaching._formatting import as_html
 
 
 def save(rows: Sequence[Sequence[object]], pictures: Mapping[str, Image.Image]) -> str:

@@ -6,7 +6,7 @@ from html import escape
 from itertools import pairwise
 from typing import Any
 
-from bayesinv.teaching._text import as_html
+from bayesinv.teaching._formatting import as_html
 
 STACKED = '<span class="stacked"> (“Left” and “right” are top and bottom on this screen.)</span>'
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from bayesinv.teaching import Choice, LogSlider, Slider, Steps, explore
-from bayesinv.teaching._text import readable
+from bayesinv.teaching._formatting import readable
 from tests import screen
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -84,12 +84,13 @@
     const timer = setInterval(() => find() && (clearInterval(timer), resolve(find())), 50);
   });
 
-  // A widget does not outlive the page, and would reopen as "model not found".
+  // A widget does not outlive the page, and would reopen as "model not found". As in
+  // bayesinv/cli/_server.py, only the outputs that the package has marked lose theirs.
   function saveStills(contents) {
     const save = contents.save.bind(contents);
     contents.save = (name, file) => {
       for (const cell of (file?.type === 'notebook' && file.content?.cells) || []) {
-        for (const output of cell.outputs ?? []) delete output.data?.[WIDGET];
+        for (const output of cell.outputs ?? []) if (output.metadata?.bayesinv) delete output.data[WIDGET];
       }
       return save(name, file);
     };

@@ -7,7 +7,7 @@ RUN := PATH="$(CURDIR)/$(BIN):$$PATH"
 PLACE := .venv/.place
 MOVED := $(shell test "`cat $(PLACE) 2>/dev/null`" = "`pwd -P`" || echo moved)
 
-.PHONY: moved lab test test-widgets7 lint notebooks book site test-browser test-site bench animation
+.PHONY: moved lab test test-widgets7 lint notebooks book draft site test-browser test-site bench animation
 .PRECIOUS: .venv/.with-%
 
 lab: .venv/.with-course ## open the course; pass Jupyter's options as ARGS="--port 9999"
@@ -30,10 +30,13 @@ notebooks: .venv/.with-course ## run every chapter, and store clean outputs
 book: .venv/.with-book ## needs npm, for MathJax
 	$(RUN) python -m docs.book
 
+draft: .venv/.with-book ## the book with three stops to a slider, in build/draft
+	$(RUN) OPENBLAS_NUM_THREADS=1 python -m docs.book --draft
+
 site: .venv/.with-book .venv/.with-site ## the book and the notebooks; PYODIDE=DIR bundles Python
 	$(RUN) python -m docs.book --site $(if $(PYODIDE),--pyodide="$(PYODIDE)")
 
-test-browser: book .venv/.with-test .venv/.with-browser ## needs Chromium
+test-browser: draft .venv/.with-test .venv/.with-browser ## needs Chromium
 	$(RUN) OPENBLAS_NUM_THREADS=1 pytest -q -n 2 tests/browser -o addopts=--import-mode=importlib
 
 test-site: .venv/.with-book .venv/.with-site .venv/.with-test .venv/.with-browser ## and PYODIDE=DIR

@@ -49,12 +49,12 @@ def contents() -> str:
     )
 
 
-def write_pages(links: Mapping[Path, str]) -> None:
+def write_pages(links: Mapping[Path, str], draft: bool) -> None:
     shutil.rmtree(SOURCE, ignore_errors=True)
     shutil.copytree(HERE / "static", SOURCE / "_static")
     shutil.copy(HERE / "reference.rst", SOURCE)
     texts = {name: (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8") for name in MANUAL}
-    for chapter, figures in cache.figures(CHAPTERS).items():
+    for chapter, figures in cache.figures(CHAPTERS, draft).items():
         texts[pages.name(chapter.stem)] = pages.chapter(chapter, figures, links.get(chapter))
     texts["index"] += contents()
     for name, text in texts.items():
@@ -65,11 +65,13 @@ def main() -> int:
     parser = argparse.ArgumentParser("python -m docs.book", description="Build the book.")
     parser.add_argument("--site", action="store_true", help="add the notebooks, on JupyterLite")
     parser.add_argument("--pyodide", type=Path, metavar="DIR", help="bundle this with the site")
-    parser.add_argument("--into", type=Path, default=BUILD / "book", metavar="DIR")
+    parser.add_argument("--draft", action="store_true", help="give each slider three stops")
+    parser.add_argument("--into", type=Path, metavar="DIR", help="build/book, or build/draft")
     options = parser.parse_args()
     if options.pyodide and not options.site:
         parser.error("--pyodide is for --site: the book alone runs no Python")
-    site, links = options.into.resolve(), {}
+    site = (options.into or BUILD / ("draft" if options.draft else "book")).resolve()
+    links = {}
     if any(site.glob("*")) and not (site / "frames").is_dir():
         parser.error(f"{site} holds something other than a book, which would be deleted")
     if options.site:
@@ -77,9 +79,9 @@ def main() -> int:
 
         lite.check(options.pyodide)
         links = {chapter: lite.link(chapter) for chapter in CHAPTERS}
-    write_pages(links)
+    write_pages(links, options.draft)
     shutil.rmtree(site, ignore_errors=True)
-    cache.publish(CHAPTERS, site)
+    cache.publish(CHAPTERS, site, options.draft)
     trees = SOURCE / "_doctrees"
     if status := build_main(["-Wq", "-c", str(HERE), "-d", str(trees), str(SOURCE), str(site)]):
         return status

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+import math
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -14,7 +16,9 @@ import nbformat
 from docs.book import figure, frames, stops
 from tools import chapters
 
-CACHE = chapters.ROOT / "build" / "frames"
+
+def _folder(chapter: Path, draft: bool) -> Path:
+    return chapters.ROOT / "build" / ("draft-frames" if draft else "frames") / chapter.stem
 
 
 def _key(chapter: Path) -> str:
@@ -28,39 +32,42 @@ def _key(chapter: Path) -> str:
     return hashlib.sha256(repr(inputs).encode()).hexdigest()
 
 
-def _draw(chapter: Path) -> None:
-    folder, key, pictures = CACHE / chapter.stem, _key(chapter), {}
+def _draw(chapter: Path, draft: bool) -> None:
+    folder, key, pictures = _folder(chapter, draft), _key(chapter), {}
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     ran = chapters.run(chapter)
     for index, explorer in ran.explorers.items():
-        chosen = stops.choose(explorer.controls, stops.named(ran.notebook.cells, index))
+        published = stops.choose(explorer.controls, stops.named(ran.notebook.cells, index))
+        chosen = stops.few(explorer.controls, published) if draft else published
         drawn = frames.draw(explorer, chosen, folder / str(index))
         pictures[index] = stops.describe(explorer, chosen) | drawn
+        pictures[index]["published_frames"] = math.prod(map(len, published.values()))
     (folder / "record.json").write_text(json.dumps({"key": key, "pictures": pictures}))
     print("Drew the frames of", chapter.stem, flush=True)
 
 
-def _record(chapter: Path) -> dict[str, Any]:
-    path = CACHE / chapter.stem / "record.json"
+def record(chapter: Path, draft: bool) -> dict[str, Any]:
+    """What was last drawn for the chapter, if anything."""
+    path = _folder(chapter, draft) / "record.json"
     return json.loads(path.read_text()) if path.exists() else {}
 
 
-def figures(paths: Sequence[Path]) -> dict[Path, dict[int, str]]:
+def figures(paths: Sequence[Path], draft: bool) -> dict[Path, dict[int, str]]:
     """For each chapter, the HTML of its explorers, by the index of their cells."""
-    stale = [chapter for chapter in paths if _record(chapter).get("key") != _key(chapter)]
+    stale = [chapter for chapter in paths if record(chapter, draft).get("key") != _key(chapter)]
     with ProcessPoolExecutor() as pool:
-        list(pool.map(_draw, stale))
+        list(pool.map(partial(_draw, draft=draft), stale))
     return {
         chapter: {
             int(index): figure.html(picture, f"frames/{chapter.stem}/{index}")
-            for index, picture in _record(chapter)["pictures"].items()
+            for index, picture in record(chapter, draft)["pictures"].items()
         }
         for chapter in paths
     }
 
 
-def publish(paths: Sequence[Path], site: Path) -> None:
+def publish(paths: Sequence[Path], site: Path, draft: bool) -> None:
     for chapter in paths:
         target = site / "frames" / chapter.stem
-        shutil.copytree(CACHE / chapter.stem, target, ignore=shutil.ignore_patterns("*.json"))
+        shutil.copytree(_folder(chapter, draft), target, ignore=shutil.ignore_patterns("*.json"))

@@ -76,8 +76,7 @@ def _cell(cell: Any, run: str) -> list[str]:
     tags = cell.metadata.get("tags", [])
     if cell.cell_type == "markdown":
         text = for_the_book(cell.source, run).strip()
-        key = "key" in tags and not text.startswith("#")
-        return [f'<div class="key">\n\n{text}\n\n</div>' if key else text]
+        return [f'<div class="key">\n\n{text}\n\n</div>' if "key" in tags else text]
     parts = [_folded(cell.source) if "folded" in tags else _code(cell.source)]
     if "DataBox(" in cell.source:
         parts.insert(0, _note("needs-python", BOX, run))

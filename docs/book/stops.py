@@ -87,6 +87,16 @@ def choose(controls: Mapping[str, Control], named: Collection[float]) -> dict[st
     return {name: [every[name][i] for i in sorted(places)] for name, places in kept.items()}
 
 
+def few(controls: Mapping[str, Control], chosen: Mapping[str, list[Any]]) -> dict[str, list[Any]]:
+    """The stops of a draft: every option of a choice, and any other control's ends and start."""
+    kept = {}
+    for name, stops in chosen.items():
+        control = controls[name]
+        wanted = stops if isinstance(control, Choice) else (stops[0], control.value, stops[-1])
+        kept[name] = [stop for stop in stops if stop in wanted]
+    return kept
+
+
 def describe(explorer: Explorer, chosen: Mapping[str, list[Any]]) -> dict[str, Any]:
     """The explorer's words and its chosen stops, as plain data."""
     controls = {}

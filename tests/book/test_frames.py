@@ -35,6 +35,12 @@ def test_thinning_keeps_the_ends_the_start_the_named_and_every_option():
     assert max(np.diff(chosen["x"])) < 300
 
 
+def test_a_draft_keeps_the_ends_the_start_and_every_option():
+    controls = {"x": Slider("x", 0, 9, 4), "kind": Choice("kind", "abcd"), "go": Button("go")}
+    drafted = stops.few(controls, stops.choose(controls, []))
+    assert drafted == {"x": [0, 4, 9], "kind": list("abcd"), "go": [0, stops.CLICKS - 1]}
+
+
 # For each picture that is thinned, in order, the values that the prose around it names.
 NAMED = {
     "01": [{"theta": [0, 0.1, 1]}, {"tails": [3], "a": [1, 30]}],

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from docs.book.pages import name
 from tools.chapters import CHAPTERS, ROOT
 
-SITE = ROOT / "build" / "book"
+SITE = ROOT / "build" / "draft"
 MANUAL = sorted(path.stem for path in (ROOT / "docs").glob("*.md"))
 COURSE = [name(path.stem) for path in CHAPTERS]
 PAGES = [*COURSE, *MANUAL, "reference", "genindex", "py-modindex"]
@@ -67,7 +67,7 @@ class Tags(HTMLParser):
 
 @pytest.fixture(scope="module")
 def pages():
-    assert (SITE / "index.html").exists(), "run `make book` first"
+    assert (SITE / "index.html").exists(), "run `make draft` first"
     return {path.name: Tags(path).found for path in SITE.glob("*.html")}
 
 

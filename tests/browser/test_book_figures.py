@@ -9,11 +9,11 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from docs.book import frames
+from docs.book import cache, frames, stops
 from docs.book.pages import name
-from tools.chapters import ROOT
+from tools.chapters import CHAPTERS, ROOT
 
-SITE = ROOT / "build" / "book"
+SITE = ROOT / "build" / "draft"
 SIX = "06-fair-or-dont-know"
 
 # The canvases' pixels cannot be read from file://, so note what is painted on them instead.
@@ -91,9 +91,10 @@ def test_the_page_shows_what_the_notebook_draws(page, run_chapter, chapter):
     explorers = run_chapter(chapter).explorers.values()
     for figure, explorer in zip(figures(page, chapter), explorers, strict=True):
         values = {}
-        for number, (key, control) in enumerate(explorer.controls.items()):
-            place = (2 * len(control.stops) // 3 + number) % len(control.stops)
-            values[key] = control.stops[place]
+        drafted = stops.few(explorer.controls, stops.choose(explorer.controls, []))
+        for number, (key, kept) in enumerate(drafted.items()):
+            place = (len(kept) - 1 + number) % len(kept)
+            values[key] = kept[place]
             inputs = figure.locator(f"[name={key}]")
             inputs.nth(place).check() if inputs.count() > 1 else inputs.fill(str(place))
         settle(figure)
@@ -124,6 +125,7 @@ def test_on_a_slow_or_broken_line_the_caption_stays_with_its_picture(page):
 
     page.unroute_all()
     slider.press("ArrowLeft")
+    slider.press("ArrowRight")
     assert painted(figure) and caption(figure)["verdict"] == "don't know"
     expect(figure.locator(".panels")).to_have_css("opacity", "1")
 
@@ -145,6 +147,11 @@ def test_every_setting_has_a_frame_and_no_panel_is_blank(page, chapter_name):
             assert Image.open(SITE / panel.get_attribute("src")).convert("L").getextrema()[0] < 100
 
 
-def test_the_book_is_under_150_megabytes():
-    files = [*SITE.glob("*.*"), *SITE.glob("_static/**/*"), *SITE.glob("frames/**/*")]
-    assert 10e6 < sum(file.stat().st_size for file in files) < 150e6
+def test_the_published_book_would_be_under_150_megabytes():
+    files = [*SITE.glob("*.*"), *SITE.glob("_static/**/*"), *SITE.glob("frames/**/[bp]*.webp")]
+    size = sum(file.stat().st_size for file in files)
+    for chapter in CHAPTERS:
+        for index, picture in cache.record(chapter, draft=True)["pictures"].items():
+            if drawn := list((SITE / "frames" / chapter.stem / index).glob("[0-9]*.webp")):
+                size += picture["published_frames"] * np.mean([x.stat().st_size for x in drawn])
+    assert 50e6 < size < 150e6

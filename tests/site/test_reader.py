@@ -28,7 +28,7 @@ turns_at = ..."""
 @pytest.fixture(scope="module")
 def site(pyodide, tmp_path_factory):
     site = tmp_path_factory.mktemp("host") / "my course" / "2027"
-    command = ["-m", "docs.book", "--site", "--pyodide", pyodide, "--into", site]
+    command = ["-m", "docs.book", "--draft", "--site", "--pyodide", pyodide, "--into", site]
     subprocess.run([sys.executable, *command], cwd=ROOT, check=True)
     return site
 

@@ -12,6 +12,7 @@ dependencies:
   - numpy=2.5
   - openpyxl=3.1
   - scipy=1.18
+  - tqdm=4
   - voila=0.5
   - hypothesis
   - mpmath

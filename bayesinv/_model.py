@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesinv._numerics import checks, counting, progress
+from bayesinv._numerics import checks, counting
 from bayesinv._numerics.checks import Floats
 from bayesinv._numerics.counting import Futures
 from bayesinv.hypotheses import Hypothesis
@@ -62,7 +62,6 @@ class CountModel(Model):
         """The rows near which the prediction may not be smooth."""
         return False
 
-    @progress.reported("lower m")
     @np.errstate(all="ignore")
     def predict(self, m: int) -> Floats:
         """The log chance of each count vector of m draws: for a coin, of 0, …, m heads."""

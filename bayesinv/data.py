@@ -1,4 +1,4 @@
-"""Published experiments, each with its credit, and the reader for your own data.
+"""Published experiments, each with its credit.
 
 Each of these is an `Experiment`; print one to see its counts and its credit: `ARBUTHNOT`,
 `BARTOS_HEADS`, `BARTOS_SAME_SIDE`, `CLEMENTE`, `CLEMENTE_LATER`, `HORSE_KICKS`, `KERRICH`,
@@ -16,7 +16,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 
-from bayesinv.reading import Reading, read_counts
+from bayesinv.reading import Reading
 
 __all__ = [
     "ARBUTHNOT",
@@ -39,7 +39,6 @@ __all__ = [
     "Experiment",
     "Measurements",
     "Reading",
-    "read_counts",
 ]
 
 

@@ -8,7 +8,7 @@ from functools import reduce
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesinv._numerics import checks, progress
+from bayesinv._numerics import checks
 from bayesinv._numerics.beta import log_mass
 from bayesinv._numerics.checks import Floats
 from bayesinv._numerics.counting import Futures, log_drop, log_mixture_drop
@@ -95,7 +95,7 @@ class Points(Hypothesis):
 
     def _log_predictive(self, futures: Futures, prior: Floats) -> Floats:
         mixture = np.full(len(futures.counts), -np.inf)
-        for theta, weight in progress.steps(zip(self.thetas, self.weights, strict=True), "point"):
+        for theta, weight in zip(self.thetas, self.weights, strict=True):
             if weight:
                 part = np.log(weight) - log_drop(futures.counts, _vector(theta))
                 mixture = np.logaddexp(mixture, part)
@@ -126,7 +126,7 @@ def _restricted(futures: Futures, prior: Floats, pieces: Iterable[tuple[float, f
     if not prior.all():
         raise ValueError("an interval restricts the prior, so every entry of prior must be above 0")
     seen = np.vstack([np.zeros(2), futures.counts])
-    masses = (log_mass(prior, seen, lo, hi) for lo, hi in progress.steps(pieces, "piece"))
+    masses = (log_mass(prior, seen, lo, hi) for lo, hi in pieces)
     mass = reduce(np.logaddexp, masses)
     if not mass[0] > -1e7:  # beyond this, the rounding of two huge logarithms swamps their ratio
         raise ValueError(

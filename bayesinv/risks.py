@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bayesinv._numerics import checks, counting, progress
+from bayesinv._numerics import checks, counting
 from bayesinv._numerics.checks import Floats
 from bayesinv.dirichlet import Dirichlet, _prior_alpha
 from bayesinv.divergence import _divergence
@@ -15,7 +15,6 @@ from bayesinv.divergence import _divergence
 _Estimator = Callable[[Any], ArrayLike]
 
 
-@progress.reported("lower n")
 def risk(estimator: _Estimator, p: ArrayLike, n: int, delta: ArrayLike) -> Floats:
     """``E(τ|p)``: the rule's divergence from the truth p, averaged over all samples of size n.
 
@@ -37,7 +36,6 @@ def risk(estimator: _Estimator, p: ArrayLike, n: int, delta: ArrayLike) -> Float
     return _average(estimator, score, p, n, batch)
 
 
-@progress.reported("lower n")
 def bayes_risk(estimator: _Estimator, prior: Dirichlet, n: int, delta: ArrayLike) -> Floats:
     """``E(τ)``: the `risk` of the rule, averaged over the prior.
 

@@ -10,8 +10,22 @@ Floats = NDArray[np.float64]
 SUM_TOLERANCE = 1e-9
 
 
+def unmasked(value: object, name: str) -> None:
+    """Refuse masked entries, which NumPy would turn back into the numbers under the mask."""
+    if isinstance(value, list | tuple):
+        for entry in value:
+            if not isinstance(entry, int | float):
+                unmasked(entry, name)
+    elif np.ma.is_masked(value):
+        raise ValueError(
+            f"{name} must have no masked entries: leave them out with .compressed(), or give "
+            "them values with .filled()"
+        )
+
+
 def numbers(value: ArrayLike, name: str) -> Floats:
     """A fresh array of finite floats."""
+    unmasked(value, name)
     try:
         given = np.asarray(value)
         if given.dtype.kind not in "biufO" or value is None:

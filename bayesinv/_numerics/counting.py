@@ -61,7 +61,7 @@ def count_vectors(draws: int, outcomes: int, block: int = BLOCK) -> Iterator[NDA
         fewer.append(np.cumsum(fewer[-1]))
     fewer = [np.cumsum(table) for table in fewer]
     size, rows = math.comb(draws + outcomes - 1, outcomes - 1), max(1, block // outcomes)
-    for start in progress.steps(range(0, size, rows), "block", -(-size // rows)):
+    for start in progress.track(range(0, size, rows), "blocks of count vectors"):
         rank = np.arange(start, min(start + rows, size))
         left = [np.full_like(rank, draws)]  # the draws not yet given to an outcome
         for table in reversed(fewer):

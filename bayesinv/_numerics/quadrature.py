@@ -1,19 +1,24 @@
-"""Sum or integrate several positive functions at once, from their logarithms."""
+"""Sums and integrals of positive functions, worked in logarithms so that nothing underflows."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
-from scipy import special
+from numpy.polynomial.legendre import legvander
+from scipy import linalg, special
 
-from bayesinv._numerics import progress
 from bayesinv._numerics.checks import Floats
 
-# Lobatto's rule has a node at each end of a panel, so a kink cannot hide there.
-NODES = np.concatenate([[-1], special.roots_jacobi(7, 1, 1)[0], [1]])
-WEIGHTS = 2 / (9 * 8 * special.eval_legendre(8, NODES) ** 2)
-SHORT = 64  # a run of this many whole numbers is summed term by term
+GAUSS_NODES = 16
+SHORT = 64  # a panel of this many whole numbers is summed term by term
 
-_Logs = Callable[[Floats], Floats]
+# Lobatto's nodes on [0, 1]. They include both ends of a panel, so a kink cannot hide there.
+_LOBATTO = np.r_[0, (special.roots_jacobi(7, 1, 1)[0] + 1) / 2, 1]
+_DEGREE = len(_LOBATTO) - 1
+_MOST_HALVINGS, _MOST_PANELS = 200, 40_000
+
+#: From values of x to the logarithms of some functions there, of shape (functions, len(x)).
+LogFunctions = Callable[[Floats], Floats]
 
 
 @np.errstate(all="ignore")
@@ -26,64 +31,101 @@ def log_sum(terms: Floats) -> Floats:
     return np.asarray(top + np.log(np.exp(shares, out=shares).sum(axis=-1)))
 
 
-def _integrals(logs: _Logs, lo: Floats, hi: Floats) -> Floats:
-    width = (hi - lo)[:, None]
-    # Just inside, since a density may jump, or be infinite, at an end.
-    ends = np.array([lo, hi])
-    hair = np.maximum(
-        1e-14 * np.minimum(hi - lo, np.where(ends, abs(ends), np.inf)), abs(np.spacing(ends))
-    )
-    x = np.clip(
-        lo[:, None] + width * (NODES + 1) / 2, (lo + hair[0])[:, None], (hi - hair[1])[:, None]
-    )
-    return log_sum(logs(x.ravel()).reshape(-1, *x.shape) + np.log(width * WEIGHTS / 2))
+@np.errstate(all="ignore")
+def log_difference(a: Floats, b: Floats) -> Floats:
+    """ln |exp a − exp b|."""
+    return np.where(a == b, -np.inf, np.maximum(a, b) + np.log(-np.expm1(-abs(a - b))))
 
 
-def _sums(logs: _Logs, lo: Floats, hi: Floats) -> Floats:
-    """Sums over lo ≤ x < hi. A long run takes the whole numbers nearest to Lobatto's nodes."""
-    long = hi - lo > SHORT
-    sizes = np.where(long, len(NODES), hi - lo).astype(int)
-    starts = np.cumsum(sizes) - sizes
-    steps = np.arange(sizes.sum(), dtype=float) - np.repeat(starts, sizes)
-    weights, length = np.ones_like(steps), (hi - lo)[long, None]
-    nodes = np.round((length - 1) * (NODES + 1) / 2)
-    # The weights must sum Gram's polynomials exactly, and all but the first of those sum to 0.
-    gram, link = [0 * nodes, 1 + 0 * nodes], 0 * length
-    for j in range(1, len(NODES)):
-        before, link = link, j / 2 * np.sqrt((length**2 - j**2) / (4 * j**2 - 1))
-        gram.append(((nodes - (length - 1) / 2) * gram[-1] - before * gram[-2]) / link)
-    rows = np.repeat(long, sizes)
-    steps[rows] = nodes.ravel()
-    weights[rows] = (length * np.linalg.inv(np.stack(gram[1:], axis=1))[..., 0]).ravel()
-    terms = logs(np.repeat(lo, sizes) + steps) + np.log(weights)
-    return np.logaddexp.reduceat(terms, starts, axis=-1)
+@lru_cache(maxsize=1024)
+def gauss_rule(length: float) -> tuple[Floats, Floats]:
+    """Nodes and weights that sum polynomials over 0, …, length − 1 (Golub and Welsch, 1969)."""
+    j = np.arange(1.0, GAUSS_NODES)
+    coupling = j / 2 * np.sqrt((length**2 - j**2) / (4 * j**2 - 1))
+    nodes, vectors = linalg.eigh_tridiagonal(np.zeros(GAUSS_NODES), coupling)
+    return nodes + (length - 1) / 2, length * vectors[0] ** 2
+
+
+def _weights(places: Floats, means: Floats) -> Floats:
+    """The weights at these places in [0, 1] that give Legendre's polynomials these means."""
+    polynomials = legvander(2 * places - 1, _DEGREE).swapaxes(-1, -2)
+    return np.asarray(np.linalg.solve(polynomials, means))
+
+
+@lru_cache(maxsize=1024)
+def _whole_number_rule(length: float) -> tuple[Floats, Floats]:
+    """Whole numbers and weights that sum a smooth function over 0, …, length − 1."""
+    if length <= SHORT:
+        return np.arange(length), np.ones(int(length))
+    nodes, weights = gauss_rule(length)
+    means = weights @ legvander(2 * nodes / length - 1, _DEGREE) / length
+    whole = np.round((length - 1) * _LOBATTO)
+    return whole, length * _weights(whole / length, means)
+
+
+def _sums(logs: LogFunctions, lo: Floats, hi: Floats) -> Floats:
+    """The log sum over each panel lo ≤ x < hi."""
+    nodes, weights = zip(*map(_whole_number_rule, hi - lo), strict=True)
+    sizes = [len(each) for each in nodes]
+    terms = logs(np.repeat(lo, sizes) + np.concatenate(nodes)) + np.log(np.concatenate(weights))
+    return np.logaddexp.reduceat(terms, np.cumsum(sizes) - sizes, axis=-1)
+
+
+def _integrals(logs: LogFunctions, lo: Floats, hi: Floats) -> Floats:
+    """The log integral over each panel."""
+    lo, hi, width = lo[:, None], hi[:, None], (hi - lo)[:, None]
+    # The end nodes lie just inside, since a density may jump or be infinite at an end.
+    x = np.clip(lo + width * _LOBATTO, lo + 2 * abs(np.spacing(lo)), hi - 2 * abs(np.spacing(hi)))
+    # The weights are those of the nodes as rounded, which matters in a very narrow panel.
+    weights = width * _weights((x - lo) / width, np.eye(_DEGREE + 1)[0])
+    return log_sum(logs(x.ravel()).reshape(-1, *x.shape) + np.log(weights))
+
+
+def middles(lo: Floats, hi: Floats, whole: bool) -> Floats:
+    return (lo + hi) // 2 if whole else (lo + hi) / 2
+
+
+def resolution(x: Floats | float) -> Floats:
+    """The width of the narrowest panel at x that holds enough floats for its nodes."""
+    return np.asarray(128 * abs(np.spacing(x)))
 
 
 @np.errstate(all="ignore")
 def log_totals(
-    logs: _Logs, lo: Floats, hi: Floats, whole: bool, floors: Floats, tolerance: float
+    logs: LogFunctions, lo: Floats, hi: Floats, *, whole: bool, rtol: float, atol: Floats | float
 ) -> tuple[Floats, Floats]:
-    """The log of each function's total over the panels, and the log of the error left in it.
+    """The log of each function's total over the panels, and the log of any error beyond tolerance.
 
-    `logs(x)` has a row for each function, and `whole` asks for a sum over whole numbers. A panel
-    is halved until its halves agree with it, to the tolerance of the total or to exp(floors).
+    The total is an integral, or if `whole` a sum over whole numbers. Each panel is halved until
+    its halves agree with it, to within atol or rtol of the total.
     """
     rule = _sums if whole else _integrals
     parts = rule(logs, lo, hi)
-    miss = np.full_like(parts, np.inf)
-    for _ in progress.steps(range(200), "refinement"):
+    errors = np.full_like(parts, np.inf)
+    for _ in range(_MOST_HALVINGS):
+        if whole:
+            errors[:, hi - lo <= SHORT] = -np.inf
+        else:  # a panel that cannot be halved is at worst wholly wrong
+            narrow = hi - lo < 2 * resolution(np.maximum(-lo, hi))
+            errors[:, narrow] = np.minimum(errors, parts)[:, narrow]
         # Every panel is judged afresh, since an early total can be far too large.
-        total, middle = log_sum(parts), np.floor((lo + hi) / 2) if whole else (lo + hi) / 2
-        allowed = np.maximum(total + np.log(tolerance + 1e-14 * abs(total)), floors)
-        miss[:, (middle <= lo) | (hi <= middle) | (hi - lo <= SHORT * whole)] = -np.inf
-        rough = ((miss > allowed[:, None]) | (miss == np.inf)).any(axis=0)
-        if not 0 < rough.sum() < 40_000:
+        total = log_sum(parts)
+        allowed = np.fmax(total + np.log(rtol + log_rounding(total)), np.log(atol))
+        too_large = (errors > allowed[:, None]) | (errors == np.inf)
+        unsettled = log_sum(np.where(too_large, errors, -np.inf))
+        rough = too_large.any(axis=0) if whole else too_large.any(axis=0) & ~narrow
+        if not 0 < rough.sum() < _MOST_PANELS:
             break
-        starts, stops = np.r_[lo[rough], middle[rough]], np.r_[middle[rough], hi[rough]]
-        coarse, halves = parts[:, rough], rule(logs, starts, stops)
-        fine = np.logaddexp(*np.split(halves, 2, axis=-1))
-        gap = np.maximum(coarse, fine) + np.log(-np.expm1(-abs(coarse - fine)))
-        gap = np.where(gap < np.inf, gap, -np.inf)
+        middle = middles(lo[rough], hi[rough], whole)
+        starts, stops = np.r_[lo[rough], middle], np.r_[middle, hi[rough]]
+        halves = rule(logs, starts, stops)
+        change = log_difference(parts[:, rough], np.logaddexp(*np.split(halves, 2, axis=-1)))
+        change[np.isposinf(change)] = -np.inf  # an infinite total needs no refining
         lo, hi = np.r_[lo[~rough], starts], np.r_[hi[~rough], stops]
-        parts, miss = np.c_[parts[:, ~rough], halves], np.c_[miss[:, ~rough], gap, gap]
-    return log_sum(parts), log_sum(miss[:, rough])
+        parts, errors = np.c_[parts[:, ~rough], halves], np.c_[errors[:, ~rough], change, change]
+    return total, unsettled
+
+
+def log_rounding(log: Floats) -> Floats:
+    """The relative error that a number has from the rounding of its logarithm."""
+    return np.asarray(1e-14 * abs(log))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesinv._model import CountModel, Restricted
-from bayesinv._numerics import checks, progress
+from bayesinv._numerics import checks
 from bayesinv._numerics.checks import Floats
 from bayesinv._numerics.counting import Futures
 from bayesinv._numerics.gamma import gamma_shift
@@ -90,9 +90,7 @@ class Mixture(CountModel):
 
     def _log_parts(self, futures: Futures) -> Floats:
         models = [self.given(p) if isinstance(p, Point) else p for p in self.parts]
-        logs = [
-            model._log_chances(futures) for model in progress.steps(models, "part", len(models))
-        ]
+        logs = [model._log_chances(futures) for model in models]
         return np.asarray(self._log_weights[:, None] + logs)
 
     def _log_chances(self, futures: Futures) -> Floats:

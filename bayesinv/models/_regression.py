@@ -12,6 +12,12 @@ from bayesinv._numerics import checks
 from bayesinv._numerics.checks import Floats
 from bayesinv.hypotheses import Everything, Hypothesis, Point
 
+ACCURACY = 1e-6  # a result that rounding moves by more than this share is refused
+ILL_CONDITIONED = (
+    "this regression is too ill-conditioned for floating point: centre and scale x before taking "
+    "its powers, and subtract a typical value from y"
+)
+
 
 @dataclass(frozen=True, eq=False)
 class Gaussian:
@@ -49,6 +55,11 @@ class Regression(Model):
         if max(size, 1 / self.noise) > 1e30:
             raise ValueError("design, mean, sd, noise and 1/noise must be below 1e30: rescale them")
         self._root = np.diag(sd)  # the covariance is kept as a root, which halves its range
+        # Each result is also worked out for a design that differs in its last bits. How far the
+        # two results differ shows what rounding has done to them.
+        last_bits = np.random.default_rng(0).uniform(-1e-15, 1e-15, self.design.shape)
+        self._perturbed = copy.copy(self)
+        self._perturbed.design = self.design * (1 + last_bits)
 
     def __repr__(self) -> str:
         mean, sd = (", ".join(f"{x:.4g}" for x in each) for each in (self.mean, self.sd))
@@ -68,17 +79,26 @@ class Regression(Model):
 
     def update(self, counts: ArrayLike) -> "Regression":
         """The posterior after y, given as one list or with a row for each repeat."""
-        y, (rows, columns) = checks.numbers(counts, "y"), self.design.shape
+        y, rows = checks.numbers(counts, "y"), len(self.design)
         if y.size % rows or y.shape[1:] not in ((), (rows,)):
             raise ValueError(f"y must be whole repeats of the design's {rows} rows, not {y.shape}")
         if not y.size:
             return self
+        after, other = self._posterior(y), self._perturbed._posterior(y)
+        after._perturbed = other
+        moved = abs(after.mean - other.mean) + abs(after.sd - other.sd)
+        if (moved > ACCURACY * (abs(after.mean) + after.sd)).any():
+            raise ValueError(ILL_CONDITIONED)
+        return after
+
+    def _posterior(self, y: Floats) -> "Regression":
+        rows, columns = self.design.shape
         scale = np.sqrt(y.size / rows) / self.noise
-        miss = y.reshape(-1, rows).mean(axis=0) - self.design @ self.mean
+        residual = y.reshape(-1, rows).mean(axis=0) - self.design @ self.mean
         q, r = np.linalg.qr(np.vstack([scale * self.design @ self._root, np.eye(columns)]))
         after = copy.copy(self)
         after._root = linalg.solve_triangular(r, self._root.T, trans="T").T
-        after.mean = self.mean + after._root @ (q[:rows].T @ (scale * miss))
+        after.mean = self.mean + after._root @ (q[:rows].T @ (scale * residual))
         return after
 
     def predict(self, m: int) -> Gaussian:

@@ -6,10 +6,11 @@ next m observations and what the whole posterior predicts.
 
 from bayesinv.hypotheses import Everything, Hypothesis, Interval, Intervals, Point, Points
 from bayesinv.phi import moments
+from bayesinv.phi._f_divergence import FDivergence
 from bayesinv.phi.choice import Identification, identify, loss_table, switch
 from bayesinv.phi.classical import composite_map, composite_ml, description_length, imap
 from bayesinv.phi.definition import log_overlap, loss, predictive
-from bayesinv.phi.distances import DISTANCES, FDivergence
+from bayesinv.phi.distances import DISTANCES
 from bayesinv.phi.fisher import fisher_information, intrinsic_size, jeffreys_prior
 from bayesinv.phi.large_m import large_m_overlap
 from bayesinv.phi.search import best_interval, best_point

@@ -92,10 +92,10 @@ def dirichlet_prior(prior: Dirichlet | None, outcomes: int) -> Dirichlet:
 
 def a_set(hypothesis: object) -> Hypothesis:
     if not isinstance(hypothesis, Hypothesis):
-        note = ". Only loss, identify and switch take a model" * isinstance(hypothesis, Model)
-        raise ValueError(
-            f"a hypothesis is, say, Point(0.5) or Everything(), not {hypothesis!r:.60}{note}"
-        )
+        message = f"a hypothesis is, say, Point(0.5) or Everything(), not {hypothesis!r:.60}"
+        if isinstance(hypothesis, Model):
+            message += ". Only loss, identify and switch take a model"
+        raise ValueError(message)
     return hypothesis
 
 

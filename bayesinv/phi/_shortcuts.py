@@ -9,8 +9,8 @@ from bayesinv._model import CountModel, Model
 from bayesinv._numerics import checks, counting
 from bayesinv._numerics.checks import Floats
 from bayesinv.models import Regression
-from bayesinv.phi._counts import horizon
-from bayesinv.phi._gaussian import Gaussians
+from bayesinv.phi import _gaussian
+from bayesinv.phi._multinomial import horizon
 from bayesinv.phi._score import Score
 from bayesinv.phi._setting import Setting
 
@@ -27,18 +27,13 @@ def at(setting: Setting, m: int) -> Callable[[Model], Score | None]:
     )
 
     def shortcut(claim: Model) -> Score | None:
-        if isinstance(claim, Regression) != isinstance(posterior, Regression):
+        if isinstance(claim, Regression) and isinstance(posterior, Regression):
+            return _gaussian.score(claim, posterior, m, distance, setting.tilde)
+        if isinstance(claim, Regression) or isinstance(posterior, Regression):
             raise ValueError("the futures do not match: a Regression can meet only a Regression")
-        if isinstance(claim, Regression):
-            if not hasattr(Gaussians, distance.name):
-                raise ValueError(
-                    "for a Regression the distance must be hellinger, kl or reverse_kl"
-                )
-            pair = Gaussians(claim.predict(m), posterior.predict(m), setting.tilde)
-            return distance.from_formula(pair, pair.error, linear=False)
         if counts and (isinstance(claim, CountModel) or horizon.is_coin(posterior)):
             return counts(claim)
-        if distance.by_sequence:
+        if not distance.f_divergence:
             raise ValueError(
                 "the squared distance is a sum over sequences, and this model predicts only a "
                 "statistic of them: choose another distance"

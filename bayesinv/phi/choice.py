@@ -13,11 +13,13 @@ from bayesinv._numerics.checks import Floats
 from bayesinv.dirichlet import Dirichlet
 from bayesinv.hypotheses import Hypothesis
 from bayesinv.phi import _shortcuts
-from bayesinv.phi._counts import table
-from bayesinv.phi._counts.horizon import is_coin
+from bayesinv.phi._f_divergence import FDivergence
+from bayesinv.phi._first_win import first_win
+from bayesinv.phi._multinomial import table
+from bayesinv.phi._multinomial.horizon import is_coin
+from bayesinv.phi._score import least
 from bayesinv.phi._setting import Problem, Setting, one_or_more
 from bayesinv.phi.definition import loss, scores
-from bayesinv.phi.distances import FDivergence
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,6 @@ class Identification:
         return f"a tie between {names}" if len(self.best) > 1 else f"the best is {names}"
 
 
-@progress.reported("lower m")
 def identify(
     hypotheses: Iterable[Hypothesis | Model],
     counts: Any,
@@ -60,12 +61,10 @@ def identify(
     setting, candidates = Setting(counts, distance, prior, tilde), one_or_more(hypotheses)
     claims = [setting.claim(hypothesis) for hypothesis in candidates]
     found = list(scores(setting, claims, _shortcuts.check_one_m(setting, claims, m)))
-    least = min(found)
-    best = tuple(h for h, score in zip(candidates, found, strict=True) if not least.beats(score))
-    return Identification(tuple(score.value for score in found), best, least.log_loss == np.inf)
+    losses, best = tuple(each.value for each in found), tuple(candidates[i] for i in least(found))
+    return Identification(losses, best, min(found).log_loss == np.inf)
 
 
-@progress.reported("use fewer samples or horizons")
 def loss_table(
     hypotheses: Iterable[Hypothesis | Model],
     samples: ArrayLike,
@@ -92,11 +91,10 @@ def loss_table(
     within = alpha.sum() + samples.sum(axis=1).max() + ms.max() <= table.REACH
     if within and alpha.all() and all(map(is_coin, claims)):
         return table.hellinger(claims, alpha, samples, ms)
-    rows = progress.steps(samples, "sample", len(samples))
+    rows = progress.track(samples, "samples")
     return np.stack([[loss(h, row, ms, prior=prior) for h in claims] for row in rows], axis=-1)
 
 
-@progress.reported("give a lower up_to")
 def switch(
     first: Hypothesis | Model,
     second: Hypothesis | Model,
@@ -110,9 +108,8 @@ def switch(
     """The first horizon m at which the second hypothesis beats the first. A tie is not a win.
 
     None means that it does not by m = `up_to`. Unless given, that is the largest m that `loss`
-    allows for a coin or die, and 10⁶ for other models. The search doubles m until the second
-    wins, and then bisects, so it can miss a lead that lasts for less than a doubling of m.
-    Usually the second wins from there on, but the lead can change hands again.
+    allows for a coin or die, and 10⁶ for other models. Usually the second wins from there on, but
+    the lead can change hands again.
 
     >>> from bayesinv import phi
     >>> phi.switch(phi.Point(0.5), phi.Everything(), [10, 10])
@@ -123,32 +120,5 @@ def switch(
     if up_to is None:
         counted = isinstance(setting.posterior, CountModel)
         up_to = max(1, _shortcuts.longest(setting, pair)) if counted else 10**6
-    last, smooth = _shortcuts.check_one_m(setting, pair, up_to, "up_to"), setting.distance.smooth
-    leads: list[tuple[int, float]] = []
-
-    def wins(m: int) -> bool:
-        with progress.stage(f"m = {m:,} of at most {last:,}"):
-            one, other = scores(setting, pair, m)
-        leads.append((m, one.log - other.log))
-        return other.beats(one)
-
-    low, high = 0, 1
-    while not wins(high):
-        if high == last:
-            return None
-        low, high = high, min(2 * high, last)
-    # A long sum is costly, and smooth in m, so a few secant steps stand in for many halvings.
-    secants = 8 if high > 1000 and smooth else 0
-    while high - low > 1:
-        middle = (low + high) // 2
-        (m0, lead0), (m1, lead1) = leads[-2:]
-        if secants and lead0 != lead1 and np.isfinite(lead0 - lead1):
-            guess = round(m1 - lead1 * (m1 - m0) / (lead1 - lead0))
-            middle, secants = min(max(guess, low + 1), high - 1), secants - 1
-        low, high = (low, middle) if wins(middle) else (middle, high)
-    if not smooth:
-        # Such a loss is jagged in m, so the lead can change hands a few times in a row.
-        m = high - 2
-        while m >= max(1, high - 8):
-            high, m = m if wins(m) else high, m - 1
-    return high
+    last = _shortcuts.check_one_m(setting, pair, up_to, "up_to")
+    return first_win(lambda m: list(scores(setting, pair, m)), last, setting.distance.f_divergence)

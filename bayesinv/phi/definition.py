@@ -15,12 +15,13 @@ from bayesinv._numerics import progress
 from bayesinv._numerics.checks import Floats
 from bayesinv.dirichlet import Dirichlet
 from bayesinv.hypotheses import Hypothesis
-from bayesinv.models._futures import sum_over_futures
 from bayesinv.models._predictions import predict, predict_worlds
+from bayesinv.models._sums import sum_over_futures
 from bayesinv.phi import _shortcuts
-from bayesinv.phi._score import Score, score
+from bayesinv.phi._f_divergence import FDivergence
+from bayesinv.phi._score import UNKNOWN_OVERLAP, Score, score
 from bayesinv.phi._setting import Setting, a_set, dirichlet_prior
-from bayesinv.phi.distances import Distance, FDivergence
+from bayesinv.phi.distances import Distance
 
 
 def by_definition(claim: Model, posterior: Model, m: int, d: Distance, tilde: bool) -> Score:
@@ -29,19 +30,18 @@ def by_definition(claim: Model, posterior: Model, m: int, d: Distance, tilde: bo
     p = predict(claim, m)
     # It is held to the posterior's prediction p(x|D); or for Loss~, to each p(x|θ) in turn.
     q = predict_worlds(posterior, m) if tilde else predict(posterior, m)
-    sums = sum_over_futures(d.log_terms, d.log_overlap, p, q, apart=tilde)
+    sums = sum_over_futures(d.log_terms, d.log_overlap, p, q, by_part=tilde)
     return score(sums.log_loss, sums.log_overlap if d.log_overlap else None, sums.error, d.linear)
 
 
 def scores(setting: Setting, claims: Sequence[Model], m: int) -> Iterator[Score]:
     shortcut = _shortcuts.at(setting, m)
-    for claim in progress.steps(claims, "hypothesis", len(claims)):
+    for claim in progress.track(claims, "hypotheses"):
         yield shortcut(claim) or by_definition(
             claim, setting.posterior, m, setting.distance, setting.tilde
         )
 
 
-@progress.reported("lower m")
 def loss(
     hypothesis: Hypothesis | Model,
     counts: Any,
@@ -68,7 +68,6 @@ def loss(
     return _at_each(Setting(counts, distance, prior, tilde), hypothesis, m, "value")
 
 
-@progress.reported("lower m")
 def log_overlap(
     hypothesis: Hypothesis | Model,
     counts: Any,
@@ -83,18 +82,20 @@ def log_overlap(
     >>> round(phi.log_overlap(phi.Point(0.5), [900, 100], 1000), 3)
     -69.56
     """
-    return _at_each(Setting(counts, "hellinger", prior, tilde), hypothesis, m, "log_overlap")
+    logs = _at_each(Setting(counts, "hellinger", prior, tilde), hypothesis, m, "log_overlap")
+    if np.isnan(logs).any():
+        raise ValueError(UNKNOWN_OVERLAP)
+    return logs
 
 
 def _at_each(setting: Setting, hypothesis: Hypothesis | Model, m: ArrayLike, field: str) -> Any:
     claims = [setting.claim(hypothesis)]
     horizons = _shortcuts.check_m(setting, claims, m)
-    each = progress.steps(horizons.flat, "horizon", horizons.size)
+    each = progress.track(horizons.ravel(), "horizons")
     found = [getattr(one, field) for m in each for one in scores(setting, claims, int(m))]
     return np.reshape(found, horizons.shape) if horizons.ndim else found[0]
 
 
-@progress.reported("lower m")
 def predictive(hypothesis: Hypothesis, m: int, *, prior: Dirichlet | None = None) -> Floats:
     """What the hypothesis predicts for a coin: the chance of t heads, for t = 0, …, m.
 

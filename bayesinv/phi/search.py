@@ -17,29 +17,30 @@ from bayesinv._numerics.checks import Floats
 from bayesinv.dirichlet import Dirichlet
 from bayesinv.hypotheses import Hypothesis, Interval, Point
 from bayesinv.phi import _shortcuts
-from bayesinv.phi._counts.horizon import Horizon
-from bayesinv.phi._score import Score
+from bayesinv.phi._f_divergence import FDivergence
+from bayesinv.phi._multinomial.horizon import Horizon
+from bayesinv.phi._score import Score, least
 from bayesinv.phi._setting import Problem
-from bayesinv.phi.distances import FDivergence
 
 _H = TypeVar("_H", bound=Hypothesis)
 _HUGE = 1e100  # stands in for an infinite log loss, on which the optimisers would make NaN
 
 
 class _Search:
-    """A problem at one m, with a count of the hypotheses that have been tried."""
+    """A problem at one m, with a bar that counts the hypotheses that are tried."""
 
     def __init__(self, problem: Problem, m: int, example: Hypothesis) -> None:
         self.problem, self.m = problem, _shortcuts.check_one_m(problem, [problem.claim(example)], m)
         self.horizon = Horizon(problem.posterior, self.m, problem.distance, problem.tilde)
-        self.tried = itertools.count(1)
+        # For one draw the posterior mean predicts perfectly. Reverse KL wants it at every m.
+        self.best_at_mean = problem.distance.name == "reverse_kl" or (m == 1 and not problem.tilde)
+        self.bar = progress.bar("hypotheses tried")
 
     def score(self, hypothesis: Hypothesis) -> Score:
-        with progress.stage(f"candidate {next(self.tried):,}"):
-            return self.horizon.score(self.problem.claim(hypothesis))
+        self.bar.update()
+        return self.horizon.score(self.problem.claim(hypothesis))
 
 
-@progress.reported("lower m, or use the Hellinger distance")
 def best_point(
     counts: ArrayLike,
     m: int,
@@ -59,10 +60,10 @@ def best_point(
     problem = Problem(counts, distance, prior, tilde)
     mean = Point(problem.alpha / problem.alpha.sum())
     search = _Search(problem, m, mean)
-    return _first_of_best(search, _coin(search) if problem.outcomes == 2 else _die(search))
+    with search.bar:
+        return _first_of_best(search, _coin(search) if problem.outcomes == 2 else _die(search))
 
 
-@progress.reported("lower m, or use best_level_set")
 def best_interval(
     counts: ArrayLike,
     m: int,
@@ -83,21 +84,21 @@ def best_interval(
     problem = Problem(counts, distance, prior, tilde)
     search = _Search(problem, m, Interval(0, 1))
     search.score(Interval(0, 1))  # refuses a prior that cannot be restricted
-    points = [float(np.asarray(point.theta)) for point in _coin(search)]
-    candidates = [Interval(theta, theta) for theta in points]
-    if search.m > 1:  # one toss feels only an interval's mean, so width gains nothing
-        candidates += _intervals(search)
-    # Rounded, so that mirror images, whose widths differ in the last digits, go by their lo.
-    candidates.sort(key=lambda h: (h.hi > h.lo, round(h.hi - h.lo, 5), h.lo))
-    return _first_of_best(search, candidates)
+    with search.bar:
+        points = [float(np.asarray(point.theta)) for point in _coin(search)]
+        candidates = [Interval(theta, theta) for theta in points]
+        if search.m > 1:  # one toss feels only an interval's mean, so width gains nothing
+            candidates += _intervals(search)
+        # Rounded, so that mirror images, whose widths differ in the last digits, go by their lo.
+        candidates.sort(key=lambda h: (h.hi > h.lo, round(h.hi - h.lo, 5), h.lo))
+        return _first_of_best(search, candidates)
 
 
 def _first_of_best(search: _Search, candidates: list[_H]) -> _H:
     scores = [search.score(candidate) for candidate in candidates]
-    least = min(scores)
-    if least.log_loss == np.inf:
+    if min(scores).log_loss == np.inf:
         raise ValueError("every loss is infinite here, so none is best: lower m or change distance")
-    return next(h for h, score in zip(candidates, scores, strict=True) if not least.beats(score))
+    return candidates[least(scores)[0]]
 
 
 def _grid(alpha: Floats, even: int, bulk: int) -> Floats:
@@ -120,11 +121,11 @@ def _coin(search: _Search) -> list[Point]:
     """The floors of the deepest dips, in rising order of θ."""
     problem, m = search.problem, search.m
     mean = _mean_and_sd(problem.alpha)[0]
-    if problem.distance.best_at_mean or (m == 1 and not problem.tilde):
-        return [Point(mean)]  # Laplace's rule, exactly
+    if search.best_at_mean:
+        return [Point(mean)]
     jagged = not problem.distance.smooth
     thetas = _grid(problem.alpha, 24, 40) if jagged else _grid(problem.alpha, 16, 25)
-    if problem.distance.by_sequence:
+    if not problem.distance.f_divergence:
         # All heads and all tails can dominate, in dips of width 1/m where θ^m matches them.
         logs = Dirichlet(problem.alpha).log_evidence(m * np.eye(2))[:, None] + np.arange(-8, 9) / 2
         heads, tails = np.minimum(logs, 0) / m
@@ -192,7 +193,7 @@ def _intervals(search: _Search) -> list[Interval]:
 
     starts = [np.array(pair) for pair in itertools.combinations(_grid(problem.alpha, 7, 13), 2)]
     starts.append(mean + np.sqrt(3) * sd * np.array([-1, 1]))  # the moment fit
-    if problem.distance.by_sequence:
+    if not problem.distance.f_divergence:
         best = [np.asarray(point.theta) for point in _coin(search)]
         starts += [theta + np.array([-1, 1]) / search.m for theta in best]
     return _descend(search, make, starts, sd / 4)
@@ -201,7 +202,7 @@ def _intervals(search: _Search) -> list[Interval]:
 def _die(search: _Search) -> list[Point]:
     problem = search.problem
     posterior, k = Dirichlet(problem.alpha), problem.outcomes
-    if problem.distance.best_at_mean or (search.m == 1 and not problem.tilde):
+    if search.best_at_mean:
         return [Point(posterior.estimate(1))]
     # Any x gives the distribution x²/Σx², so the search needs no constraint and reaches the edge.
     lattice = next(counting.count_vectors({3: 12, 4: 6, 5: 4}.get(k, 1), k))
@@ -213,7 +214,7 @@ def _die(search: _Search) -> list[Point]:
     def objective(x: Floats) -> float:
         return _objective(search, make(x))
 
-    if not problem.distance.smooth or problem.distance.by_sequence:
+    if not (problem.distance.smooth and problem.distance.f_divergence):
         found = _descend(search, make, starts, 0.05)
     else:  # following the slope takes far fewer steps than Nelder and Mead's method
         unit, found = 0.5 / np.sqrt(problem.alpha.sum() + 1), []  # the posterior's width in x

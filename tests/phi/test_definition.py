@@ -8,7 +8,7 @@ from scipy import special, stats
 
 from bayesinv import Dirichlet, delta_average, models, phi, risk
 from bayesinv._numerics import progress
-from bayesinv.phi._counts import die
+from bayesinv.phi._multinomial import die
 from bayesinv.phi.definition import by_definition
 from bayesinv.phi.distances import named
 
@@ -91,7 +91,7 @@ def test_two_faces_at_a_long_horizon_are_a_coin(counts, m, tilde):
             {"prior": PRIOR, "tilde": tilde},
         )
         want = phi.log_overlap(h, counts, m, **setting)
-        assert faces.hellinger() == pytest.approx(want, rel=1e-9, abs=2e-14 * m)
+        assert faces.log_overlap() == pytest.approx(want, rel=1e-9, abs=2e-14 * m)
         want = phi.loss(h, counts, m, distance="reverse_kl", **setting)
         assert faces.reverse_kl() == pytest.approx(want, rel=1e-9, abs=2e-14 * m)
 

@@ -13,7 +13,7 @@ from mpmath import mpf
 from scipy import integrate, stats
 
 from bayesinv import Dirichlet, phi
-from bayesinv.phi._counts import runs
+from bayesinv.phi._multinomial import runs
 from tests import oracle
 from tests.oracle import D
 

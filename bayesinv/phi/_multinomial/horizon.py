@@ -12,16 +12,17 @@ from bayesinv._model import CountModel, Model, Restricted
 from bayesinv._numerics import counting, progress
 from bayesinv._numerics.checks import Floats
 from bayesinv._numerics.counting import Futures
-from bayesinv._numerics.quadrature import log_sum
+from bayesinv._numerics.quadrature import GAUSS_NODES, log_sum
 from bayesinv.dirichlet import Dirichlet
 from bayesinv.hypotheses import Point
 from bayesinv.models import Mixture
 from bayesinv.models._predictions import Prediction, check_match, predict
-from bayesinv.phi._counts import die, runs
-from bayesinv.phi._counts.averages import f_loss_tilde
-from bayesinv.phi._counts.benchmark import Benchmark, close_log_ratio
+from bayesinv.phi._f_divergence import FDivergence
+from bayesinv.phi._multinomial import die, runs
+from bayesinv.phi._multinomial.averages import log_f_loss
+from bayesinv.phi._multinomial.comparison import Comparison, close_log_ratio
 from bayesinv.phi._score import SATURATED, Score, score
-from bayesinv.phi.distances import Distance, FDivergence
+from bayesinv.phi.distances import Distance
 
 
 def is_coin(model: Model) -> bool:
@@ -29,11 +30,12 @@ def is_coin(model: Model) -> bool:
 
 
 def longest(claim: Model, posterior: CountModel, distance: Distance, tilde: bool) -> int:
+    """The largest m at which the claim can be scored."""
     if (outcomes := posterior._outcomes()) > 2:
         if tilde and not distance.smooth:
             raise ValueError("with tilde=True this distance is for coins only: choose another")
-        by_faces = die.serves(claim, posterior, distance)
-        return max(counting.most_draws(outcomes), die.longest(outcomes) * by_faces)
+        by_faces = die.longest(outcomes) if die.applies(claim, posterior, distance) else 0
+        return max(counting.most_draws(outcomes), by_faces)
     if tilde and isinstance(distance, FDivergence):
         return 10**5
     return 10**8 if die.urn(claim) and isinstance(posterior, Dirichlet) and not tilde else 10**6
@@ -42,6 +44,7 @@ def longest(claim: Model, posterior: CountModel, distance: Distance, tilde: bool
 def scorer(
     posterior: CountModel, m: int, distance: Distance, tilde: bool
 ) -> Callable[[Model], Score]:
+    """A function that scores any claim against this posterior."""
     if not (tilde and isinstance(posterior, Mixture)):
         return Horizon(posterior, m, distance, tilde).score
     # Loss~ is an average over θ, and so an average over the parts.
@@ -55,7 +58,7 @@ def scorer(
     def average(claim: Model) -> Score:
         each = [horizon.score(claim) for horizon in horizons]
         log, overlap = log_sum(weights + np.transpose([(s.log_loss, s.log_overlap) for s in each]))
-        scale = log if distance.by_sequence else 0.0
+        scale = 0.0 if distance.f_divergence else log
         return score(log, overlap if distance.log_overlap else None, 1e-12, True, scale)
 
     return average
@@ -72,42 +75,42 @@ class _Listed:
 
 
 class Horizon:
-    """A posterior at one m. It keeps the benchmark, so that many hypotheses cost little more."""
+    """A posterior at one m. It keeps its chances, so that many hypotheses cost little more."""
 
     def __init__(self, posterior: CountModel, m: int, distance: Distance, tilde: bool) -> None:
         self.posterior, self.m, self.distance, self.tilde = posterior, m, distance, tilde
         self.outcomes = posterior._outcomes()
 
-    def _benchmark(self, futures: Futures) -> Benchmark:
-        return Benchmark(futures, self.posterior, self.distance, self.tilde)
+    def _compare(self, futures: Futures) -> Comparison:
+        return Comparison(futures, self.posterior, self.distance, self.tilde)
 
     @cached_property
     def _runs(self) -> runs.Runs | None:
         return runs.Runs(self.m) if self.outcomes == 2 and self.m > runs.SHORT else None
 
     @cached_property
-    def _kept(self) -> Benchmark | None:
-        """The benchmark of all the futures, if they fit in one block."""
+    def _kept(self) -> Comparison | None:
+        """The comparison for all the futures, if they fit in one block."""
         if self._runs:
-            return self._benchmark(self._runs.futures)
+            return self._compare(self._runs.futures)
         blocks = counting.every(self.m, self.outcomes)
         first = next(blocks)
-        return None if next(blocks, None) else self._benchmark(first)
+        return None if next(blocks, None) else self._compare(first)
 
-    def _blocks(self, claim: CountModel | _Listed) -> Iterator[tuple[Benchmark, Floats, Any]]:
-        """Benchmarks with the claim's log predictions, and ln 0 for rows summed elsewhere."""
+    def _blocks(self, claim: CountModel | _Listed) -> Iterator[tuple[Comparison, Floats, Any]]:
+        """Each block with the claim's log chances, and which of its rows another block has."""
         rest: Iterable[Futures] = counting.every(self.m, self.outcomes)
         if isinstance(claim, CountModel) and (kept := self._kept):
-            lp, skip, rest = claim._log_chances(kept.futures), np.zeros(1), ()
+            lp, skip, rest = claim._log_chances(kept.futures), np.array(False), ()
             if self._runs:
                 rough = self._rough(claim, kept, lp)
-                skip = np.repeat(np.where(rough, -np.inf, 0.0), runs.NODES)
+                skip = np.repeat(rough, GAUSS_NODES)
                 rest = self._runs.count_by_count(rough)
             yield kept, lp, skip
         for futures in rest:
-            yield self._benchmark(futures), claim._log_chances(futures), 0.0
+            yield self._compare(futures), claim._log_chances(futures), False
 
-    def _rough(self, claim: CountModel, kept: Benchmark, lp: Floats) -> NDArray[np.bool_]:
+    def _rough(self, claim: CountModel, kept: Comparison, lp: Floats) -> NDArray[np.bool_]:
         """The runs in which the summand may have a kink."""
         distance, lq = self.distance, kept.lq
         anywhere = not distance.smooth and (self.tilde or isinstance(distance, FDivergence))
@@ -117,7 +120,7 @@ class Horizon:
             crossing = np.diff(lp > lq + 1e-12) | np.diff(lp < lq - 1e-12)
             rough[1:] |= crossing
             rough[:-1] |= crossing
-        return np.asarray(rough.reshape(-1, runs.NODES).any(axis=-1))
+        return np.asarray(rough.reshape(-1, GAUSS_NODES).any(axis=-1))
 
     def _listed(self, model: Model) -> _Listed:
         check_match(prediction := predict(model, self.m), predict(self.posterior, self.m))
@@ -135,24 +138,23 @@ class Horizon:
         claim = model if isinstance(model, CountModel) else self._listed(model)
         if tilde and isinstance(distance, FDivergence) and isinstance(posterior, Dirichlet):
             futures = counting.coin(np.arange(self.m + 1.0), self.m)
-            value = f_loss_tilde(distance, futures, posterior.alpha, claim._log_chances(futures))
-            return score(np.log(max(value, 0.0)), None, 1e-9, True, np.log(1e-4))
-        log, scale = -np.inf, -np.inf if distance.by_sequence else 0.0
-        for benchmark, lp, skip in self._blocks(claim):
-            # The squared loss is promised to seven digits however small, which needs this care.
-            close = distance.by_sequence and isinstance(claim, CountModel)
-            ratio = close_log_ratio(benchmark.futures, model, posterior, self.m) if close else None
-            terms = benchmark.log_terms(lp, ratio)
-            log = float(np.logaddexp(log, log_sum(np.where(skip < 0, -np.inf, terms))))
-            if distance.by_sequence:
-                scale = max(scale, (2 * benchmark.lq - benchmark.futures.log_sequences).max())
+            log = log_f_loss(distance, futures, posterior.alpha, claim._log_chances(futures))
+            return score(log, None, 1e-9, True, np.log(1e-4))
+        log, scale = -np.inf, 0.0 if distance.f_divergence else -np.inf
+        for block, lp, skip in self._blocks(claim):
+            ratio = None
+            if not distance.f_divergence:
+                # A squared loss can be tiny, and is ranked at the scale of its largest q².
+                ratio = close_log_ratio(block.futures, model, posterior, self.m)
+                scale = max(scale, (2 * block.lq - block.futures.log_sequences).max())
+            terms = np.where(skip, -np.inf, block.log_terms(lp, ratio))
+            log = float(np.logaddexp(log, log_sum(terms)))
         overlap = None
         if distance.log_overlap and np.exp(log) > SATURATED:
-            if tilde and not distance.smooth:
-                log = min(log, np.log(2))
-            else:
-                parts = [b.log_overlap(lp + skip) for b, lp, skip in self._blocks(claim)]
-                overlap = float(log_sum(np.array(parts)))
+            blocks = self._blocks(claim)
+            parts = [block.log_overlap(np.where(skip, -np.inf, lp)) for block, lp, skip in blocks]
+            overlap = float(log_sum(np.array(parts)))
+        # SciPy's log chances, which a user's model may give, have more rounding than these.
         error = 4e-15 * (10 + (np.sqrt(self.m) if claim is model else 10 * self.m))
         return score(log, overlap, error, tilde or distance.linear, scale)
 
@@ -161,7 +163,7 @@ class Horizon:
         """The log loss of many points of a coin at once: a little less exact than `score`."""
         kept, distance = self._kept, self.distance
         if (self._runs and not distance.smooth) or not kept or isinstance(distance, FDivergence):
-            each = progress.steps(thetas, "point", len(thetas))
+            each = progress.track(thetas, "points")
             return np.array([self.score(Restricted(Point(t), np.ones(2))).log for t in each])
         futures, logs = kept.futures, []
         for part in np.array_split(thetas, 1 + len(thetas) * len(kept.lq) // counting.BLOCK):

@@ -7,9 +7,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import special
 
 from bayesinv._model import Model
-from bayesinv._numerics import progress
 from bayesinv._numerics.checks import Floats
-from bayesinv.phi._counts.die import urn
+from bayesinv.phi._multinomial.die import urn
 
 REACH = 25_000  # up to this prior + counts + m, a difference of two `gammaln` is good to 1e-10
 
@@ -21,10 +20,10 @@ def hellinger(claims: Sequence[Model], prior: Floats, samples: Floats, horizons:
     up, down, both, factorial = special.gammaln(np.c_[[*prior, prior.sum(), 1]] + steps) / 2
 
     def log_root(claim: Model, t: Floats, m: int, ways: Floats) -> Floats:
-        weights, learns = urn(claim) or (np.zeros(2), 0)
+        weights, reinforcement = urn(claim) or (np.zeros(2), 0)
         if not weights.all() or weights.sum() > REACH:
             return np.asarray(claim.predict(m) / 2)
-        if not learns:
+        if not reinforcement:
             return np.asarray(ways + (t * np.log(weights[0]) + (m - t) * np.log(weights[1])) / 2)
         rises = special.gammaln(weights[0] + t) + special.gammaln(weights[1] + m - t)
         rises -= special.gammaln(weights.sum() + m) + special.betaln(*weights)
@@ -32,7 +31,7 @@ def hellinger(claims: Sequence[Model], prior: Floats, samples: Floats, horizons:
 
     mirrored = (prior[0] + heads == prior[1] + tails).all()
     overlaps = np.empty((len(claims), len(horizons), len(samples)))
-    for j, m in progress.steps(enumerate(horizons.astype(int)), "horizon", len(horizons)):
+    for j, m in enumerate(horizons.astype(int)):
         ways = factorial[m] - factorial[: m + 1] - factorial[m::-1]
         roots = np.exp([log_root(claim, steps[: m + 1], m, ways) for claim in claims])
         ups, downs = sliding_window_view(up, m + 1), sliding_window_view(down, m + 1)[:, ::-1]

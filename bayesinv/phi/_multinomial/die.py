@@ -1,12 +1,13 @@
 """A die's long horizons, face by face, where the count vectors are too many to list.
 
-A point and a Dirichlet are both urns: after t draws of a face, its weight is w + t × learns.
+A point and a Dirichlet are both Pólya urns, in which a draw adds 0 or 1 to its face's weight.
 So the chance of a count vector is a product with one factor for each face. The Hellinger overlap
 is then a convolution over the faces, and reverse KL a sum of one average for each face.
 """
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import fft, special
@@ -16,19 +17,28 @@ from bayesinv._numerics.checks import Floats
 from bayesinv._numerics.gamma import gamma_shift
 from bayesinv.dirichlet import Dirichlet
 from bayesinv.hypotheses import Point, _vector
-from bayesinv.phi._score import Score
+from bayesinv.phi._score import Score, from_loss, from_overlap
 from bayesinv.phi.distances import Distance
 
 
-def urn(claim: Model) -> tuple[Floats, int] | None:
-    """The weight of each face, and what a draw adds to it."""
+class Urn(NamedTuple):
+    """A Pólya urn: the weight of each face, and what a draw of that face adds to it."""
+
+    weights: Floats
+    reinforcement: int
+
+
+def urn(claim: Model) -> Urn | None:
+    """The urn that predicts as the claim does, if it is a point or a Dirichlet."""
     if isinstance(claim, Restricted) and isinstance(claim.hypothesis, Point):
-        return _vector(claim.hypothesis.theta), 0
-    return (claim._predicting(), 1) if isinstance(claim, Dirichlet) else None
+        return Urn(_vector(claim.hypothesis.theta), 0)
+    return Urn(claim._predicting(), 1) if isinstance(claim, Dirichlet) else None
 
 
-def serves(claim: Model, posterior: Model, distance: Distance) -> bool:
-    return bool(urn(claim)) and isinstance(posterior, Dirichlet) and hasattr(Faces, distance.name)
+def applies(claim: Model, posterior: Model, distance: Distance) -> bool:
+    """Whether the loss can be worked out face by face."""
+    both_urns = urn(claim) is not None and isinstance(posterior, Dirichlet)
+    return both_urns and distance.name in ("hellinger", "reverse_kl")
 
 
 def longest(outcomes: int) -> int:
@@ -37,33 +47,38 @@ def longest(outcomes: int) -> int:
 
 def score(claim: Model, posterior: Model, m: int, distance: Distance, tilde: bool) -> Score | None:
     """The loss, or None where it must be summed over the count vectors."""
-    if not (
-        hasattr(Faces, distance.name) and isinstance(posterior, Dirichlet) and (mine := urn(claim))
-    ):
+    claimed = urn(claim)
+    if not (claimed and isinstance(posterior, Dirichlet) and applies(claim, posterior, distance)):
         return None
-    k = len(posterior.alpha)
+    faces, k = Faces(*claimed, posterior.alpha, m, tilde), len(posterior.alpha)
     error = 4e-15 * (10 + k + 5 * m)
-    found = distance.from_formula(Faces(*mine, posterior.alpha, m, tilde), error, linear=True)
+    if distance.name == "hellinger":
+        found = from_overlap(faces.log_overlap(), error, linear=True)
+    else:
+        found = from_loss(faces.reverse_kl(), error, linear=True)
     # Here a tiny loss is a difference of nearly equal numbers. Term by term, it is not.
-    blurred = found.value < 1e8 * error and k * math.comb(m + k - 1, min(m, k - 1)) < 10**6
-    return None if blurred else found
+    imprecise = found.value < 1e8 * error and k * math.comb(m + k - 1, min(m, k - 1)) < 10**6
+    return None if imprecise else found
 
 
 @dataclass
 class Faces:
+    """A hypothesis's urn, against the posterior Dirichlet(alpha)."""
+
     weights: Floats
-    learns: int
+    reinforcement: int
     alpha: Floats
     m: int
     tilde: bool
 
     def _log_steps(self, weights: Floats) -> Floats:
         """The log weight of each face at its first, second, …, mth draw, over the first total."""
-        drawn = np.arange(self.m) if self.learns else np.zeros(1)
+        drawn = np.arange(self.m) if self.reinforcement else np.zeros(1)
         return np.asarray(np.log((weights[:, None] + drawn) / self.weights.sum()))
 
-    def hellinger(self) -> float:
-        """The log overlap: the coefficient of yᵐ in a product of one series for each face."""
+    @np.errstate(all="ignore")
+    def log_overlap(self) -> float:
+        """Hellinger's overlap: the coefficient of yᵐ in a product of one series for each face."""
         shared = (self.weights > 0) & (self.alpha > 0)
         if not shared.any():
             return -np.inf
@@ -74,10 +89,11 @@ class Faces:
             root = np.log((alpha + t / 2) / size) / 2 + _half_shift(alpha + t / 2)
         else:
             root = np.log((alpha + t) / size) / 2
-        mine = self._log_steps(np.append(self.weights[shared], self.weights.sum()))
-        steps = root + mine / 2 - np.log(t + 1)
+        log_p = self._log_steps(np.append(self.weights[shared], self.weights.sum()))
+        steps = root + log_p / 2 - np.log(t + 1)
         return _log_coefficient(steps[:-1], steps[-1])
 
+    @np.errstate(all="ignore")
     def reverse_kl(self) -> float:
         """E ln q − E ln p, over one sequence. Each face's count is beta-binomial."""
         seen, size, t = self.alpha > 0, self.alpha.sum(), np.arange(self.m)
@@ -94,12 +110,12 @@ class Faces:
             self.m * alpha / size / np.maximum(abs(reached.sum(axis=1, keepdims=True)), 1e-300)
         )
         if self.tilde:  # E θ ln θ / E θ
-            theirs = np.log((alpha + 1) / (size + 1)) + gamma_shift(alpha + 1, 0.0)
-            theirs = theirs - theirs[-1]
+            log_q = np.log((alpha + 1) / (size + 1)) + gamma_shift(alpha + 1, 0.0)
+            log_q = log_q - log_q[-1]
         else:
-            theirs = np.log((alpha + t) / size)
-        mine = self._log_steps(np.append(self.weights[seen], self.weights.sum()))
-        return float((reached * (theirs - mine)).sum())
+            log_q = np.log((alpha + t) / size)
+        log_p = self._log_steps(np.append(self.weights[seen], self.weights.sum()))
+        return float((reached * (log_q - log_p)).sum())
 
 
 def _half_shift(x: Floats) -> Floats:

@@ -1,42 +1,30 @@
-"""The futures that a loss sums over: every count vector of the next m observations.
+"""A coin's counts, cut into runs that a Gauss rule can sum.
 
-A coin has m + 1 of them, which is too many for a slider when m is large. But every prediction
+A coin has m + 1 counts, which is too many for a slider when m is large. But every prediction
 is a mixture of binomials, and so is smooth on the scale σ = √(t(m − t)/m). A run of up to 4σ
 counts is therefore summed from 16 nodes, by the Gauss rule for sums, with a relative error near
 1e-13. That takes about 17√m terms in all. A summand with a kink is summed count by count.
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import linalg
 
 from bayesinv._numerics import counting, progress
-from bayesinv._numerics.checks import Floats
 from bayesinv._numerics.counting import Futures, coin
+from bayesinv._numerics.quadrature import GAUSS_NODES, gauss_rule
 
-NODES = 16
 SHORT = 512  # up to this m, every count is summed
 
 
-@lru_cache(maxsize=256)
-def _gauss(length: int) -> tuple[Floats, Floats]:
-    """Nodes and weights that sum polynomials over 0, …, length − 1 (Golub and Welsch, 1969)."""
-    j = np.arange(1.0, NODES)
-    coupling = j / 2 * np.sqrt((length**2 - j**2) / (4 * j**2 - 1))
-    nodes, vectors = linalg.eigh_tridiagonal(np.zeros(NODES), coupling)
-    return nodes + (length - 1) / 2, length * vectors[0] ** 2
-
-
 class Runs:
-    """The counts 0, …, m of a coin, cut into runs of NODES rows each."""
+    """The counts 0, …, m of a coin, cut into runs of GAUSS_NODES rows each."""
 
     def __init__(self, m: int) -> None:
-        lengths: list[int] = []
-        start, length = 0, NODES
-        while (room := m + 1 - 2 * start - NODES) >= 2 * length:
+        lengths: list[int] = []  # of the runs from 0 upwards, which those from m down mirror
+        start, length = 0, GAUSS_NODES
+        while (room := m + 1 - 2 * start - GAUSS_NODES) >= 2 * length:
             # Runs twice as long can begin where 4σ reaches their length.
             reach = 1 - length**2 / m
             until = m * (1 - np.sqrt(reach)) / 2 if reach > 0 else m
@@ -44,13 +32,16 @@ class Runs:
             lengths += [length] * repeats
             start, length = start + repeats * length, 2 * length
         middle = m + 1 - 2 * start
-        pieces = -(-middle // max(lengths[-1], 2 * NODES))
+        pieces = -(-middle // max(lengths[-1], 2 * GAUSS_NODES))
         centre = [(middle + i) // pieces for i in range(pieces)]
         self.m, self.lengths = m, np.array(lengths + centre + lengths[::-1])
         self.starts = np.cumsum(self.lengths) - self.lengths
         distinct, which = np.unique(self.lengths, return_inverse=True)
-        nodes, weights = np.array([_gauss(int(size)) for size in distinct]).transpose(1, 0, 2)
-        nodes[distinct == NODES], weights[distinct == NODES] = np.arange(NODES), 1.0
+        nodes, weights = np.array([gauss_rule(float(size)) for size in distinct]).transpose(1, 0, 2)
+        nodes[distinct == GAUSS_NODES], weights[distinct == GAUSS_NODES] = (
+            np.arange(GAUSS_NODES),
+            1.0,
+        )
         heads = self.starts[:, None] + nodes[which]
         self.futures = coin(heads.ravel(), m, weights[which].ravel())
 
@@ -60,7 +51,7 @@ class Runs:
         if not len(starts):
             return
         cuts = np.flatnonzero(np.diff(np.cumsum(lengths) // (counting.BLOCK // 2))) + 1
-        blocks = zip(np.split(starts, cuts), np.split(lengths, cuts), strict=True)
-        for first, size in progress.steps(blocks, "block", len(cuts) + 1):
+        blocks = list(zip(np.split(starts, cuts), np.split(lengths, cuts), strict=True))
+        for first, size in progress.track(blocks, "blocks of counts"):
             offset = np.repeat(first - (np.cumsum(size) - size), size)
             yield coin(offset + np.arange(len(offset), dtype=float), self.m)

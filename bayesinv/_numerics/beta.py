@@ -1,10 +1,10 @@
-"""The logarithm of a Beta distribution's mass on an interval, however small it is."""
+"""A Beta distribution's log mass on an interval, however small, and the ends of a level set."""
 
 import numpy as np
 from scipy import special
 
 from bayesinv._numerics.checks import Floats
-from bayesinv._numerics.counting import log_multinomial, total
+from bayesinv._numerics.counting import log_drop, log_multinomial, total
 from bayesinv._numerics.gamma import deviance
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(5)
@@ -80,3 +80,27 @@ def log_mass(alpha: Floats, counts: Floats, lo: float, hi: float) -> Floats:
         density = log_logit_density(alpha + counts[thin, None], p) - np.log(p).sum(axis=-1)
         mass[thin] = special.logsumexp(density + np.log(_WEIGHTS / 2), axis=-1) + np.log(hi - lo)
     return mass
+
+
+@np.errstate(all="ignore")
+def lower_root(t: Floats, drop: Floats) -> Floats:
+    """For each row t of heads and tails, the lower θ where ln p(t|θ) is `drop` below its peak."""
+    root = np.zeros(len(t))
+    t, drop = t[some := t[:, 0] > 0], drop[some]
+    heads, tails, m = *t.T, total(t)
+    # The fall is convex in ln θ, so Newton's steps from the left cannot overshoot.
+    log = np.log(heads / m) - np.sqrt(2 * drop / heads) - drop / heads
+    log = np.where(tails == 0, -drop / heads, log)
+    todo = np.flatnonzero((tails > 0) & (log > -700))
+    tolerance = 1e-14 * (1 + drop + np.sqrt(m * drop))
+    for _ in range(60):
+        theta, rest = np.exp(log[todo]), -np.expm1(log[todo])
+        miss = log_drop(t[todo], np.stack([theta, rest], axis=-1)) - drop[todo]
+        step = np.where(
+            miss > tolerance[todo], miss / (heads[todo] - tails[todo] * theta / rest), 0.0
+        )
+        log[todo] += step
+        if not len(todo := todo[step > 0]):
+            break
+    root[some] = np.exp(log)
+    return root

@@ -20,7 +20,8 @@ _Bar.set_lock(threading.RLock())  # its own lock would start a second process on
 
 def bar(things: str, items: Iterable[Any] | None = None) -> Any:
     """A count of these things, on stderr. Nested bars share one line, as a notebook needs."""
-    return _Bar(items, f"bayesinv, {things}", delay=PATIENCE, leave=False, position=0, unit="")
+    style = {"mininterval": 1, "leave": False, "position": 0, "unit": ""}
+    return _Bar(items, f"bayesinv, {things}", delay=PATIENCE, **style)
 
 
 def track(items: Collection[_T], things: str) -> Iterable[_T]:

@@ -27,7 +27,7 @@ def log_sum(terms: Floats) -> Floats:
     if terms.shape[-1] == 1:
         return terms[..., 0]
     top = terms.max(axis=-1, initial=-np.inf)
-    shares = np.fmax(terms - top[..., None], -700.0)  # `exp` is slow where it underflows
+    shares = np.fmax(terms - top[..., None], -100.0)  # `exp` is slow where it underflows
     return np.asarray(top + np.log(np.exp(shares, out=shares).sum(axis=-1)))
 
 
@@ -40,6 +40,8 @@ def log_difference(a: Floats, b: Floats) -> Floats:
 @lru_cache(maxsize=1024)
 def gauss_rule(length: float) -> tuple[Floats, Floats]:
     """Nodes and weights that sum polynomials over 0, …, length − 1 (Golub and Welsch, 1969)."""
+    if length == GAUSS_NODES:  # the nodes must be exactly whole, since 0 and m are among them
+        return np.arange(length), np.ones(GAUSS_NODES)
     j = np.arange(1.0, GAUSS_NODES)
     coupling = j / 2 * np.sqrt((length**2 - j**2) / (4 * j**2 - 1))
     nodes, vectors = linalg.eigh_tridiagonal(np.zeros(GAUSS_NODES), coupling)

@@ -69,7 +69,9 @@ class _Tail(NamedTuple):
 def _endless_tails(edges: Floats, ends: Floats, whole: bool) -> Iterator[_Tail]:
     span = np.ptp(edges)
     # SciPy's log chances of counts lose a digit for each factor of ten, and so run out sooner.
-    near, far = (SHORT, max(2**32, 2**12 * span)) if whole else (span / 64, min(1e100 * span, 1e300))
+    near, far = (
+        (SHORT, max(2**44, 2**12 * span)) if whole else (span / 64, min(1e100 * span, 1e300))
+    )
     for origin, limit in ((edges[0], ends.min()), (edges[-1], ends.max())):
         if np.isinf(limit):
             yield _Tail(origin, np.sign(limit) * _powers_of_four(near, far), limit)
@@ -97,8 +99,9 @@ def _extrapolate(heights: Floats) -> tuple[Floats, Floats]:
     last, bend = heights[:, -1], (slope - before) / np.log(4)
     rest = last - np.log(-slope)
     error = rest + np.log(abs(bend) / slope**2)
-    # A tail that is level or rises, with no sign of turning, has an infinite total.
-    diverges = (last == np.inf) | (slope > -1e-10) & ((bend > -1e-10) | (last > LOG_HUGE))
+    # A tail that does not fall has an infinite total, unless it will turn before it overflows.
+    turns = (bend < -1e-10) & (last - slope**2 / (2 * bend) < LOG_HUGE)
+    diverges = (last == np.inf) | ((slope > -1e-10) & ~turns)
     falls = slope < 0
     return (
         np.select([diverges, falls], [np.inf, rest], -np.inf),

@@ -34,7 +34,8 @@ class Regression(Model):
 
     Each coefficient has an independent Gaussian prior, with this `mean` and `sd`; an sd of 0
     fixes it. The data are y, for one or more whole repeats of the design, one after another, and
-    m counts repeats. The distance must be hellinger, kl or reverse_kl.
+    m counts repeats. The distance must be hellinger, kl or reverse_kl. A design so
+    ill-conditioned that rounding would change a result's sixth digit is refused.
 
     >>> posterior = Regression([[1]], noise=1).update([0.5, 1.5, 1.0])
     >>> print(posterior.mean.round(6), posterior.sd.round(6))

@@ -22,21 +22,26 @@ def _quietly() -> Iterator[None]:
         yield
 
 
+def _times(count: Floats, log: Floats) -> Floats:
+    """count × log, in which 0 × ln 0 is 0."""
+    return count * np.maximum(log, -1e300)
+
+
 def _binomial(x: Floats, n: Any, p: Any, loc: Any = 0) -> Any:
     k, rest = x - loc, n - (x - loc)
     log_ways = special.gammaln(np.add(n, 1)) - special.gammaln(k + 1) - special.gammaln(rest + 1)
-    return log_ways + special.xlogy(k, p) + special.xlog1py(rest, np.negative(p))
+    return log_ways + _times(k, np.log(p)) + _times(rest, np.log1p(np.negative(p)))
 
 
 def _poisson(x: Floats, mu: Any, loc: Any = 0) -> Any:
-    return special.xlogy(x - loc, mu) - mu - special.gammaln(x - loc + 1)
+    return _times(x - loc, np.log(mu)) - mu - special.gammaln(x - loc + 1)
 
 
 def _laplace(x: Floats, loc: Any = 0, scale: Any = 1) -> Any:
     return -abs(x - loc) / scale - np.log(np.multiply(2, scale))
 
 
-# SciPy takes a Gamma function for each x and each θ, where a grid needs one for each x. And its
+# SciPy takes logarithms for each pair of x and θ, where a grid needs them once for each. And its
 # Laplace density underflows.
 _FORMULAS: dict[str, Any] = {"binom": _binomial, "poisson": _poisson, "laplace": _laplace}
 
@@ -55,8 +60,8 @@ class Distribution:
         if isinstance(family, families):
             self.discrete, self._quantile = isinstance(family, stats.rv_discrete), law.ppf
             self._has_formulas = type(family).__module__.startswith("scipy.")
-            if type(family) is type(getattr(stats, family.name, None)):
-                self._formula = _FORMULAS.get(family.name)
+            if type(family) is type(getattr(stats, law.dist.name, None)):
+                self._formula = _FORMULAS.get(law.dist.name)
         elif hasattr(law, "icdf") and not isinstance(law, type):
             # The newer kind has both methods, and a discrete one has an infinite density.
             middle, self._quantile = law.median(), law.icdf
@@ -97,7 +102,7 @@ class Distribution:
         if not self._has_formulas:  # SciPy's numerical quantiles are slow, and miss narrow peaks
             return self._scan()
         if self.discrete:
-            x = self._mean + np.maximum(self._sd, SHORT) * _Z_SCORES
+            x = self._mean + np.maximum(self._sd, SHORT / 4) * _Z_SCORES
         else:
             x = self._quantile(special.ndtr(_Z_SCORES))
         # Rounded to a power of two near their spacing, those of like distributions coincide.

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayesinv._numerics import progress
 from bayesinv._numerics.checks import Floats
@@ -52,25 +53,30 @@ def sum_over_futures(
                 "formula, and that a discrete one is on whole numbers. If it has a very narrow "
                 "peak, give its distribution a log density; if its counts pass 10⁹, lower m"
             )
-    allowed = np.fmax(totals + np.log(accuracy + log_rounding(totals)), -np.inf)
-    allowed[_LOSS] = max(allowed[_LOSS], np.log(accuracy * _SMALL_LOSS))
-    guessed = log_difference(totals, totals[[_P, _Q, _OTHER_LOSS, _OTHER_OVERLAP, _LOSS, _OVERLAP]])
-    converged, needs_no_guess = errors <= allowed, (guessed <= allowed) & (guessed < np.inf)
-    if totals[_LOSS] > LOG_HUGE and totals[_OTHER_LOSS] > LOG_HUGE and not needs_no_guess[_LOSS]:
-        totals[_LOSS] = np.inf  # it overflows whatever the lost chances are
-    elif not needs_no_guess[_LOSS]:
-        raise ValueError(
-            "this distance needs a chance so small that the distribution's logpdf or logpmf "
-            "rounds it to 0: give it one that does not, or use the Hellinger distance"
-        )
-    elif not converged[_LOSS]:
+
+    def negligible(log_error: Floats, log_total: Floats) -> bool:
+        allowed = log_total + np.log(accuracy + log_rounding(log_total))
+        return bool(log_error == -np.inf or log_error < allowed)
+
+    log_loss, log_overlap = totals[_LOSS], totals[_OVERLAP]
+    scale = max(log_loss, np.log(_SMALL_LOSS))
+    if not negligible(log_difference(log_loss, totals[_OTHER_LOSS]), scale):
+        if min(log_loss, totals[_OTHER_LOSS]) < LOG_HUGE:
+            raise ValueError(
+                "this distance needs a chance so small that the distribution's logpdf or logpmf "
+                "rounds it to 0: give it one that does not, or use the Hellinger distance"
+            )
+        log_loss = np.inf  # it overflows whatever the lost chances are
+    if log_loss < np.inf and not negligible(errors[_LOSS], scale):
         raise ValueError(
             "the sum over the futures does not converge: a tail dies out too slowly, or a "
             "prediction is too jagged. Use the Hellinger distance, or return an array of classes"
         )
+    doubt = np.logaddexp(errors[_OVERLAP], log_difference(log_overlap, totals[_OTHER_OVERLAP]))
+    if log_overlap > 1 or not negligible(doubt, log_overlap):
+        log_overlap = np.nan
     error = 2e-13 + 4 * abs(totals[[_P, _Q]]).max() + noise + (1e-11 if p.kind == DENSITY else 0)
-    overlap_holds = converged[_OVERLAP] and needs_no_guess[_OVERLAP] and totals[_OVERLAP] < 1
-    return Sums(totals[_LOSS], totals[_OVERLAP] if overlap_holds else np.nan, error)
+    return Sums(log_loss, log_overlap, error)
 
 
 def _totals(
@@ -92,7 +98,7 @@ def _totals(
 
 @dataclass
 class _Summand:
-    """The logs of the six functions of the future x."""
+    """From futures x to the logs of p, q and the terms of the loss and of the overlap."""
 
     terms: Terms
     overlap: Terms | None
@@ -103,9 +109,7 @@ class _Summand:
     def __call__(self, x: Floats) -> Floats:
         entries = len(x) * max(len(self.p.log_weights), len(self.q.log_weights))
         blocks = np.array_split(x, min(len(x), 1 + entries // 2**16))
-        return np.hstack(
-            [self._block(block) for block in progress.track(blocks, "blocks of futures")]
-        )
+        return np.hstack([*map(self._block, progress.track(blocks, "blocks of futures"))])
 
     def _block(self, x: Floats) -> Floats:
         lp, lost_p = _log_chances(self.p, x, by_part=False)
@@ -134,7 +138,7 @@ def _guess(other: Floats) -> Floats:
     return np.where(other > -np.inf, np.minimum(other, LOG_TINY), -np.inf)
 
 
-def _log_chances(side: Prediction, x: Floats, by_part: bool) -> tuple[Floats, np.ndarray]:
+def _log_chances(side: Prediction, x: Floats, by_part: bool) -> tuple[Floats, NDArray[np.bool_]]:
     """The log chances, and which of them are lost: beyond a float's range, though possible."""
     logs = side.log_parts(x) if by_part else side.log(x)[:, None]
     logs = np.where(logs < np.inf, logs, -np.inf)  # a pole, or a nan far out, has no mass

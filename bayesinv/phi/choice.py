@@ -15,7 +15,7 @@ from bayesinv.hypotheses import Hypothesis
 from bayesinv.phi import _shortcuts
 from bayesinv.phi._f_divergence import FDivergence
 from bayesinv.phi._first_win import first_win
-from bayesinv.phi._multinomial import table
+from bayesinv.phi._multinomial import tabulated
 from bayesinv.phi._multinomial.horizon import is_coin
 from bayesinv.phi._score import least
 from bayesinv.phi._setting import Problem, Setting, one_or_more
@@ -51,8 +51,9 @@ def identify(
 ) -> Identification:
     """Find which of the hypotheses has the least `loss` for the next m observations.
 
-    Losses tie if they differ by no more than their rounding error. They are compared as
-    logarithms, so two that both print as 0.0, as 2.0 or as inf can still be told apart.
+    The other arguments are those of `loss`. Losses tie if they differ by no more than their
+    rounding error. They are compared as logarithms, so two that both print as 0.0, as 2.0 or as
+    inf can still be told apart.
 
     >>> from bayesinv import phi
     >>> print(phi.identify([phi.Point(0.5), phi.Everything()], [10, 10], 1))
@@ -88,9 +89,9 @@ def loss_table(
     first, candidates = Problem(samples[0], "hellinger", prior, False), one_or_more(hypotheses)
     claims, alpha = [first.claim(hypothesis) for hypothesis in candidates], first.prior.alpha
     ms = _shortcuts.check_m(first, claims, horizons, "horizons")
-    within = alpha.sum() + samples.sum(axis=1).max() + ms.max() <= table.REACH
+    within = alpha.sum() + samples.sum(axis=1).max() + ms.max() <= tabulated.REACH
     if within and alpha.all() and all(map(is_coin, claims)):
-        return table.hellinger(claims, alpha, samples, ms)
+        return tabulated.hellinger(claims, alpha, samples, ms)
     rows = progress.track(samples, "samples")
     return np.stack([[loss(h, row, ms, prior=prior) for h in claims] for row in rows], axis=-1)
 
@@ -109,7 +110,7 @@ def switch(
 
     None means that it does not by m = `up_to`. Unless given, that is the largest m that `loss`
     allows for a coin or die, and 10⁶ for other models. Usually the second wins from there on, but
-    the lead can change hands again.
+    the lead can change hands again. The other arguments are those of `loss`.
 
     >>> from bayesinv import phi
     >>> phi.switch(phi.Point(0.5), phi.Everything(), [10, 10])

@@ -56,10 +56,14 @@ def loss(
     ``Loss = Σₓ d(p(x|Θ), p(x|D))``, and with `tilde`
     ``Loss~ = ∫ Σₓ d(p(x|Θ), p(x|θ)) p(θ|D) dθ``.
 
-    The prior is any model, and `counts` holds that model's data. Unless given, it is the uniform
-    prior of a coin or die. The distance d is one of `DISTANCES` or an `FDivergence`. m is a whole
-    number, for a float, or an array of them, for an array. An m that is out of reach is refused,
-    and the error gives the limit.
+    Args:
+        hypothesis: A set of values of θ, or any model, which then predicts without the data.
+        counts: The data D, in the form that the prior takes: for a coin, heads and tails.
+        m: The horizon: a whole number, for a float, or an array of them, for an array. One that
+            is out of reach is refused, and the error gives the limit.
+        distance: The distance d, which is one of `DISTANCES` or an `FDivergence`.
+        prior: Any model. Unless given, it is the uniform prior of a coin or die.
+        tilde: Whether to give Loss~.
 
     >>> from bayesinv import phi
     >>> round(phi.loss(phi.Point(0.5), [1, 1], 2, distance="absolute"), 9)

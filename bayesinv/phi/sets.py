@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import optimize, special
+from scipy import optimize
 
 from bayesinv._numerics import checks
-from bayesinv._numerics.checks import Floats
+from bayesinv._numerics.beta import lower_root
 from bayesinv._numerics.counting import log_mixture_drop
 from bayesinv.dirichlet import Dirichlet
 from bayesinv.hypotheses import Interval
@@ -45,7 +45,8 @@ def best_level_set(
 
     def measure(drop: float) -> tuple[float, float, Interval]:
         """At the level e^−drop of the peak: ln(2γ / average), the log score, and the set."""
-        ends = _lower_end(powers, drop), 1 - _lower_end(powers[::-1], drop)
+        lo, one_minus_hi = lower_root(np.array([powers, powers[::-1]]), np.full(2, drop))
+        ends = lo, 1 - one_minus_hi
         tilted, mass = log_probability(alpha + powers, [ends]), log_probability(alpha, [ends])
         return np.log(2) - drop + peak_over_mean - tilted + mass, tilted - mass / 2, Interval(*ends)
 
@@ -57,20 +58,6 @@ def best_level_set(
         for i in np.flatnonzero(too_high[:-1] & ~too_high[1:])
     ]
     return max(found, key=lambda each: each[1])[2]
-
-
-def _lower_end(powers: Floats, drop: float) -> float:
-    """The θ below the peak at which θ^u (1 − θ)^v has fallen by the factor e^−drop."""
-    (u, v), (peak, rest) = powers, powers / powers.sum()
-
-    def excess(log: float) -> float:  # of θ = peak × e^log, so that a tiny θ keeps its digits
-        return float(
-            drop + u * log + (special.xlog1py(v, -np.expm1(log) * peak / rest) if v else 0)
-        )
-
-    if excess(-750) >= 0:
-        return 0.0
-    return float(peak * np.exp(optimize.brentq(excess, -750, 0, xtol=1e-16, maxiter=500)))
 
 
 def ellipsoid_radius(dimension: int, *, tilde: bool = False) -> float:

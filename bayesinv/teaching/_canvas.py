@@ -54,8 +54,9 @@ class _Layer:
         for artist in artists:
             artist.draw(renderer)
         pixels = np.asarray(renderer.buffer_rgba()).reshape(-1, 4)
-        self._solid = pixels.copy() if pixels[:, 3].min() == 255 else None
-        if self._solid is None:
+        opaque = pixels[:, 3].min() == 255
+        self._region = renderer.copy_from_bbox(renderer.bbox) if opaque else None
+        if not opaque:
             self._where = np.flatnonzero(pixels[:, 3])
             covered = pixels[self._where].astype(np.uint16)
             alpha = covered[:, 3:].repeat(4, axis=1)
@@ -63,10 +64,10 @@ class _Layer:
             self._own, self._through = covered * alpha + 127, 255 - alpha
 
     def draw(self, renderer: Any) -> None:
-        pixels = np.asarray(renderer.buffer_rgba()).reshape(-1, 4)
-        if self._solid is not None:
-            pixels[:] = self._solid
+        if self._region is not None:
+            renderer.restore_region(self._region)
             return
+        pixels = np.asarray(renderer.buffer_rgba()).reshape(-1, 4)
         whole = pixels.view(np.uint32)[:, 0]  # a pixel as one number is gathered much faster
         under = whole[self._where].view(np.uint8).reshape(-1, 4)
         mixed = ((under * self._through + self._own) // 255).astype(np.uint8)
@@ -109,7 +110,7 @@ class Canvas:
             try:
                 result = self.draw(*(panel.ax for panel in self._panels), **values)
             finally:
-                touched = watch.changed() or any(panel.lost_a_part() for panel in self._panels)
+                touched = watch.changed() or any(map(Panel.lost_an_artist, self._panels))
                 self.reusable &= not touched
             self._hold_still()
             if touched or not self._compose():
@@ -132,12 +133,13 @@ class Canvas:
     def _watch(self) -> Snapshot:
         """A snapshot of all that `Panel.wipe` would not undo."""
         if self._snapshot is None:
-            roots, skip, free = [self.figure], [], {self.figure: {"_stale"}}
+            roots, skip = [self.figure], []
+            unwatched: dict[Any, set[str]] = {}
             for panel in self._panels:
                 roots += panel.fixed
                 skip += [*panel.titles, panel.ax.viewLim]
-                free |= panel.free()
-            self._snapshot = Snapshot(roots, skip, free)
+                unwatched |= panel.unwatched()
+            self._snapshot = Snapshot(roots, skip, unwatched)
         return self._snapshot
 
     def _hold_still(self) -> None:

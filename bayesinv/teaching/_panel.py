@@ -7,10 +7,11 @@ from matplotlib.axes import Axes
 
 from bayesinv.teaching._snapshot import Snapshot
 
-# Where matplotlib notes new artists, titles and limits. Were it to rename one of these, frames
-# would grow slow, and stay right.
+# The package's only private names of matplotlib: where it notes new artists, titles and limits.
+# Its public `stale` flag misses some edits, such as to a font or a formatter, so a `Snapshot`
+# watches every other attribute. Were one of these renamed, frames would grow slow and stay right.
 _COLOUR_CYCLES = ("_get_lines", "_get_patches_for_fill")
-_BOOKKEEPING = {
+_OF_AXES = {
     *_COLOUR_CYCLES,
     *("_children", "containers", "legend_", "_current_image", "_mouseover_set"),
     *("titleOffsetTrans", "_autotitlepos"),
@@ -39,14 +40,14 @@ class Panel:
         """What a frame may change, at the price of repainting the axes."""
         return self.ax.get_xlim(), self.ax.get_ylim(), self.ax.get_xlabel(), self.ax.get_ylabel()
 
-    def free(self) -> dict[Any, set[str]]:
-        """The attributes that `wipe` takes care of."""
-        free: dict[Any, set[str]] = {self.ax: _BOOKKEEPING}
+    def unwatched(self) -> dict[Any, set[str]]:
+        """For each object, the attributes that a frame may change, since `wipe` restores them."""
+        names: dict[Any, set[str]] = {self.ax: _OF_AXES, self.ax.figure: {"_stale"}}
         for axis in (self.ax.xaxis, self.ax.yaxis):
-            free |= {axis: {"_stale", "_autoscale_on"}, axis.label: {"_stale", "_text"}}
-        return free
+            names |= {axis: {"_stale", "_autoscale_on"}, axis.label: {"_stale", "_text"}}
+        return names
 
-    def lost_a_part(self) -> bool:
+    def lost_an_artist(self) -> bool:
         return not self.fixed <= set(self.ax.get_children())
 
     def added(self) -> list[Artist]:

@@ -15,7 +15,7 @@ def small(image: Image.Image) -> str:
 
 
 def quick(image: Image.Image) -> str:
-    """With unfiltered rows. Pillow always tries filters, which would take a third of a frame."""
+    """With unfiltered rows. Pillow always tries filters, which takes over twice as long."""
 
     def chunk(content: bytes) -> bytes:
         return (

@@ -9,36 +9,36 @@ from matplotlib.cbook import CallbackRegistry
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, Bbox, TransformNode
 
-_NO_LOOK = (CallbackRegistry, FigureCanvasBase, Path, RendererBase)
+_NOT_SEARCHED = (CallbackRegistry, FigureCanvasBase, Path, RendererBase)
 
 
 class Snapshot:
     """A copy of the attributes of the roots, and of all that they hold.
 
-    The search stops at the objects in `skip`. `free` names, for some objects, the attributes
+    The search stops at the objects in `skip`. `unwatched` names, for some objects, the attributes
     that may change.
     """
 
     def __init__(
-        self, roots: Iterable[Any], skip: Iterable[Any], free: Mapping[Any, Iterable[str]]
+        self, roots: Iterable[Any], skip: Iterable[Any], unwatched: Mapping[Any, Iterable[str]]
     ) -> None:
-        self._live: list[Any] = []
+        self._containers: list[Any] = []
         self._partly: list[tuple[dict[str, Any], set[str]]] = []
         self._geometry: list[Any] = []
-        free_by_id = {id(thing): set(names) for thing, names in free.items()}
+        unwatched_by_id = {id(thing): set(names) for thing, names in unwatched.items()}
         seen, waiting = set(map(id, skip)), list(roots)
         while waiting:
             thing = waiting.pop()
             if type(thing) not in (bool, int, float, str, type(None)) and id(thing) not in seen:
                 seen.add(id(thing))
-                waiting += self._enter(thing, free_by_id.get(id(thing)))
-        self._copies = [container.copy() for container in self._live]
+                waiting += self._enter(thing, unwatched_by_id.get(id(thing)))
+        self._copies = [container.copy() for container in self._containers]
         self._rest = self._read_rest()
 
-    def _enter(self, thing: Any, free: set[str] | None) -> Iterable[Any]:
+    def _enter(self, thing: Any, unwatched: set[str] | None) -> Iterable[Any]:
         """Watch the thing, and give what it holds."""
         if type(thing) in (list, dict):
-            self._live.append(thing)
+            self._containers.append(thing)
             return thing.values() if isinstance(thing, dict) else list(thing)
         if isinstance(thing, tuple):
             return thing
@@ -47,26 +47,30 @@ class Snapshot:
             if isinstance(thing, Affine2D | Bbox):
                 self._geometry.append(thing)
             return [x for x in vars(thing).values() if isinstance(x, TransformNode)]
-        ours = any(kind.__module__.startswith("matplotlib") for kind in type(thing).__mro__)
-        if not ours or isinstance(thing, _NO_LOOK) or not hasattr(thing, "__dict__"):
+        of_matplotlib = any(
+            kind.__module__.startswith("matplotlib") for kind in type(thing).__mro__
+        )
+        if not of_matplotlib or isinstance(thing, _NOT_SEARCHED) or not hasattr(thing, "__dict__"):
             return []
-        if free is None:
+        if unwatched is None:
             return [vars(thing)]
-        self._partly.append((vars(thing), free))
-        return [value for name, value in vars(thing).items() if name not in free]
+        self._partly.append((vars(thing), unwatched))
+        return [value for name, value in vars(thing).items() if name not in unwatched]
 
     def _read_rest(self) -> list[Any]:
-        watched = [{k: v for k, v in d.items() if k not in free} for d, free in self._partly]
+        watched = [
+            {k: v for k, v in d.items() if k not in unwatched} for d, unwatched in self._partly
+        ]
         return [*watched, *(np.asarray(thing).tobytes() for thing in self._geometry)]
 
     def changed(self) -> bool:
         try:
-            return self._live != self._copies or self._read_rest() != self._rest
+            return self._containers != self._copies or self._read_rest() != self._rest
         except ValueError:  # one array took the place of another
             return True
 
     def restore(self) -> None:
-        """Put the attributes back. Transforms, and objects with free attributes, are left."""
-        for container, copy in zip(self._live, self._copies, strict=True):
+        """Put the attributes back. Transforms, and partly watched objects, are left."""
+        for container, copy in zip(self._containers, self._copies, strict=True):
             container.clear()
             (container.update if isinstance(container, dict) else container.extend)(copy)

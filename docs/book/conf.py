@@ -2,7 +2,13 @@
 
 project = "bayesinv"
 author = "The bayesinv authors"
-extensions = ["myst_parser", "sphinx.ext.autodoc", "docs.book.docstrings", "docs.book.formulas"]
+extensions = [
+    "myst_parser",
+    "sphinx.ext.autodoc",
+    "sphinx.ext.napoleon",
+    "docs.book.docstrings",
+    "docs.book.formulas",
+]
 default_role = "literal"
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"

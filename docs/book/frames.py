@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from matplotlib.text import Text
 from matplotlib.transforms import blended_transform_factory
 from numpy.typing import NDArray
 from PIL import Image
@@ -25,6 +26,12 @@ EXACT = 128  # a frame's commonest colours are kept exactly, and 127 more stand 
 Pixels = NDArray[np.uint32]
 
 
+def left_title(ax: Any) -> Text:
+    """The artist of the axes' title, which matplotlib gives no public name."""
+    titles = (x for x in ax.get_children() if isinstance(x, Text) and x not in ax.texts)
+    return next(title for title in titles if title.get_horizontalalignment() == "left")
+
+
 def for_a_phone(explorer: Explorer) -> Explorer:
     """The same explorer, narrower if it has only one panel. Several panels can be stacked."""
     old = explorer._canvas
@@ -33,7 +40,7 @@ def for_a_phone(explorer: Explorer) -> Explorer:
 
     def draw(ax: Any, **values: Any) -> Any:
         numbers = old.draw(ax, **values)
-        title, figure = ax._left_title, ax.figure
+        title, figure = left_title(ax), ax.figure
         across = blended_transform_factory(figure.transFigure, ax.transAxes)
         title.set(x=0.01, transform=across + ax.titleOffsetTrans)  # at the edge, it has more room
         while title.get_window_extent().x1 > 0.99 * figure.bbox.width:

@@ -75,11 +75,11 @@ def test_a_narrowed_picture_loses_no_words(run_chapter, chapter_name):
         for values in corners(explorer):
             explorer.frame(**values)
             ax, page = explorer.figure.axes[0], explorer.figure.bbox.padded(1)
-            for text in (ax._left_title, *ax.texts):
+            for text in (frames.left_title(ax), *ax.texts):
                 box = text.get_window_extent()
                 inside = page.contains(box.x0, box.y0) and page.contains(box.x1, box.y1)
                 assert inside or text.get_clip_on() or not text.get_text(), f"{text} at {values}"
-            assert ax._left_title.get_fontsize() >= 11
+            assert frames.left_title(ax).get_fontsize() >= 11
 
 
 def test_no_label_or_legend_is_cut_when_panels_are_stacked(run_chapter, chapter_name):
@@ -88,7 +88,7 @@ def test_no_label_or_legend_is_cut_when_panels_are_stacked(run_chapter, chapter_
         edges, parts = frames._edges(explorer, inked), list(explorer.figure.legends)
         assert len(edges) == len(explorer._canvas.widths) + 1
         for ax in explorer.figure.axes:
-            parts += [ax._left_title, ax.title, ax.xaxis.label, *ax.texts]
+            parts += [frames.left_title(ax), ax.title, ax.xaxis.label, *ax.texts]
         for part in parts:
             box = part.get_window_extent()
             assert not any(box.x0 + 2 < x < box.x1 - 2 for x in edges[1:-1]), f"{explorer}: {part}"

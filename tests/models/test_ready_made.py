@@ -2,6 +2,7 @@
 
 import itertools
 
+import mpmath
 import numpy as np
 import pytest
 from scipy import integrate, special, stats
@@ -17,6 +18,11 @@ FAMILIES = {
     "binomial": lambda theta, m: stats.binom(m, theta),
     "poisson": lambda theta, m: stats.poisson(m * theta),
     "normal": lambda theta, m: stats.norm(m * theta, m**0.5),
+}
+NEWER_FAMILIES = {
+    "binomial": lambda theta, m: stats.Binomial(n=m, p=theta),
+    "poisson": lambda theta, m: stats.make_distribution(stats.poisson)(mu=m * theta),
+    "normal": lambda theta, m: stats.Normal(mu=m * theta, sigma=m**0.5),
 }
 COIN = models.Grid(THETAS, FAMILIES["binomial"], WEIGHTS)
 LUMP = models.Mixture([FAIR, Dirichlet([2, 3])], [0.3, 0.7])
@@ -42,6 +48,58 @@ def test_a_grid_against_the_sum_by_hand(name, distance, tilde):
     for h in (phi.Interval(0.5, 0.7), grid.within(0.3, 0.6), phi.Points([0.5, 0.6], [0.4, 0.6])):
         got = phi.loss(h, seen, 6, prior=grid, distance=distance, tilde=tilde)
         assert got == pytest.approx(terms.sum() * (x[1] - x[0]), rel=1e-7)
+
+
+@pytest.mark.parametrize("tilde", [False, True])
+@pytest.mark.parametrize("name", FAMILIES)
+def test_a_grid_takes_scipys_newer_distributions(name, tilde):
+    def loss(family):
+        grid = models.Grid(THETAS, family, WEIGHTS)
+        return phi.loss(FAIR, [1, 0, 1], [1, 300], prior=grid, tilde=tilde)
+
+    assert loss(NEWER_FAMILIES[name]) == pytest.approx(loss(FAMILIES[name]), rel=1e-9)
+
+
+@pytest.mark.parametrize("tilde", [False, True])
+def test_a_grid_whose_family_is_a_mixture(tilde):
+    def contaminated(theta, m):
+        parts = [stats.Normal(mu=theta, sigma=1), stats.Normal(mu=theta, sigma=4)]
+        return stats.Mixture(parts, weights=[0.9, 0.1])
+
+    def densities(x):
+        return 0.9 * stats.norm.pdf(x, THETAS) + 0.1 * stats.norm.pdf(x, THETAS, 4)
+
+    after, each = densities(2.0) / densities(2.0).sum(), densities(np.c_[-60:60:0.01])
+    p, d = each[:, 1], D["kl"]
+    want = (d(p[:, None], each) @ after if tilde else d(p, each @ after)).sum() * 0.01
+    grid = models.Grid(THETAS, contaminated)
+    got = phi.loss(FAIR, [2.0], 1, prior=grid, distance="kl", tilde=tilde)
+    assert got == pytest.approx(want, rel=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("thetas", "ends", "size"),
+    [
+        (np.linspace(0, 1, 11), (0.5, 0.7), 3),
+        (np.linspace(0, 1, 11), (0.5 + 1e-12, 0.7 - 1e-12), 1),
+        (np.linspace(0, 1, 11), (0.1 + 0.2, 0.7 - 0.2), 3),
+        (np.linspace(0, 1, 11, dtype=np.float32), (0.7, 0.8), 2),
+        (np.arange(-1, 1.05, 0.1), (0, 0.3), 4),
+        (np.cumsum([0.01] * 100), (0.06, 1), 95),
+        (np.geomspace(1e-30, 1e5, 36), (1e-25, 1e-22), 4),
+        (1e6 + np.arange(10) * 0.1, (1_000_000.3, 1_000_000.7), 5),
+    ],
+)
+def test_an_interval_keeps_the_points_that_miss_its_ends_only_by_rounding(thetas, ends, size):
+    grid = models.Grid(thetas, FAMILIES["normal"])
+    assert len(grid.within(*ends).thetas) == len(grid.within(*ends).within(*ends).thetas) == size
+
+
+def test_the_verdict_on_a_linspace_is_that_on_exact_tenths():
+    pair, seen = [phi.Interval(0.6, 0.7), phi.Point(0.75)], [1] * 14 + [0] * 6
+    grid = models.Grid(np.linspace(0, 1, 11), FAMILIES["binomial"])
+    found = phi.identify(pair, seen, 10, prior=grid)
+    assert found.losses[0] == pytest.approx(0.017723051207) and found.best == (pair[0],)
 
 
 def test_a_grid_whose_points_m_can_tell_apart():
@@ -141,6 +199,33 @@ def test_a_regression_against_the_whole_future(claim, distance):
     assert phi.loss(claim, y, 3, tilde=True, **setting) == pytest.approx(want, rel=1e-8)
 
 
+def in_raw_years(degree, noise):
+    years = np.arange(2000.0, 2011)
+    y = 5 + 0.3 * (years - 2000) + noise * np.sin(years)
+    return models.Regression(np.vander(years, degree + 1), noise, sd=1000), y
+
+
+@pytest.mark.parametrize(("degree", "noise"), [(1, 1e-7), (2, 1e-3), (3, 1)])
+def test_a_low_degree_in_raw_years_against_mpmath(degree, noise):
+    prior, y = in_raw_years(degree, noise)
+    x, ridge = mpmath.matrix(prior.design), mpmath.eye(degree + 1) * (mpmath.mpf(noise) / 1000) ** 2
+    want = mpmath.lu_solve(x.T * x + ridge, x.T * mpmath.matrix(y))
+    assert prior.update(y).mean == pytest.approx([float(each) for each in want], rel=1e-6)
+
+
+def test_a_high_degree_in_raw_years_is_refused():
+    prior, y = in_raw_years(5, 1e-7)
+    with pytest.raises(ValueError, match="centre and scale"):
+        prior.update(y)
+    with pytest.raises(ValueError, match="centre and scale"):
+        phi.loss(prior.at([0, 0, 0, 0, 0.3, -595]), [], 10, prior=prior, distance="kl")
+
+
+MASKED = np.ma.masked_equal([3, 4, 999], 999)
+SHAPES = models.Grid([0.5, 1], lambda theta, m: stats.gamma(m * theta))
+CENTRES = models.Grid([0, 1], lambda theta, m: stats.hypsecant(theta))
+
+
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
@@ -151,6 +236,11 @@ def test_a_regression_against_the_whole_future(claim, distance):
         (lambda: phi.loss(phi.Interval(0, 0.5), [1, 1], 2, prior=LUMP), "use a Grid"),
         (lambda: phi.loss(Dirichlet([1, 1, 1]), [1, 1], 2, prior=LUMP), "speaks of 3 outcomes"),
         (lambda: COIN.update([1, 0, 2]), "impossible"),
+        (lambda: SHAPES.update([0.0]), "at a pole"),
+        (lambda: CENTRES.update([0.5, 2000]), "rounds the chance of an observation to 0"),
+        (lambda: CENTRES.update(MASKED), "masked"),
+        (lambda: LINE.update([MASKED, MASKED]), "masked"),
+        (lambda: Dirichlet([1, 1, 1]).update(list(MASKED)), "masked"),
         (lambda: COIN.within(0.3, 0.4), "no weight"),
         (lambda: COIN.at(1.5).predict(2), "does not allow"),
         (lambda: models.Grid([1, 2], lambda theta, m: stats.poisson(m)).update([1]), "must hold 2"),

@@ -37,13 +37,21 @@ def test_losses_that_underflow_do_not_tie():
     assert result.losses == (0, 0) and result.best == (FAIR,)
 
 
-@pytest.mark.parametrize(("distance", "tilde"), [*LOSSES[2:4], ("absolute", False)])
+@pytest.mark.parametrize(("distance", "tilde"), LOSSES[:4])
 def test_losses_that_round_to_their_ceiling_do_not_tie(distance, tilde):
     far, nearer = phi.Point(0.1), phi.Point(0.2)
     result = phi.identify([far, nearer], [7000, 3000], 5000, distance=distance, tilde=tilde)
     assert result.losses == pytest.approx((2, 2), abs=1e-11) and result.best == (nearer,)
     mirrored = (phi.Point(0.125), phi.Point(0.875))
     assert phi.identify(mirrored, [900, 900], 5000, distance=distance, tilde=tilde).best == mirrored
+
+
+def test_an_absolute_loss_tilde_near_its_ceiling_keeps_its_digits():
+    theta, t = np.linspace(0, 1, 200_001)[1:-1, None], np.arange(41)
+    shared = np.minimum(stats.binom.pmf(t, 40, theta), stats.binom.pmf(t, 40, 0.1)).sum(axis=1)
+    want = shared @ stats.beta.pdf(theta[:, 0], 91, 11) / 200_000
+    got = phi.loss(phi.Point(0.1), [90, 10], 40, distance="absolute", tilde=True)
+    assert want < 5e-7 and 1 - got / 2 == pytest.approx(want, rel=1e-6)
 
 
 def test_it_says_when_all_losses_are_infinite():
@@ -81,6 +89,38 @@ def test_the_switch_is_the_first_win_of_a_jagged_loss(counts):
 
     want = next(m for m in itertools.count(1) if lead(m) > 1e-11)
     assert phi.switch(FAIR, VAGUE, counts, distance="absolute") == want
+
+
+@pytest.mark.parametrize(("distance", "tilde"), LOSSES)
+def test_the_switch_is_the_first_win_that_a_scan_finds(distance, tilde):
+    chance, setting = np.random.default_rng(1), {"distance": distance, "tilde": tilde}
+    for _ in range(6):
+        counts, (a, b) = chance.integers(1, 40, 2), np.sort(chance.integers(2, 19, 2) / 20)
+        pair = phi.Point(a), [phi.Point(a + 0.02), phi.Interval(a, b), VAGUE][chance.integers(3)]
+        pair = pair[:: chance.choice([1, -1])]
+        best = (phi.identify(pair, counts, m, **setting).best for m in range(1, 151))
+        want = next((m for m, found in enumerate(best, 1) if found == pair[1:]), None)
+        assert phi.switch(*pair, counts, up_to=150, **setting) == want, (pair, counts)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "counts"),
+    [(0.7, 0.8, [1, 0]), (0.5, 0.6, [1, 1]), (0.554, 0.074, [0, 1])],
+)
+def test_the_switch_finds_a_lead_that_is_soon_lost_again(one, other, counts):
+    def absolute(theta, m):
+        t = np.arange(m + 1)
+        return abs(
+            stats.binom.pmf(t, m, theta) - stats.betabinom.pmf(t, m, *np.add(counts, 1))
+        ).sum()
+
+    leads = [m for m in range(1, 200) if absolute(other, m) < absolute(one, m) - 1e-11]
+    assert len(leads) < 200 - leads[0], "the lead must change hands again"
+    assert phi.switch(phi.Point(one), phi.Point(other), counts, distance="absolute") == leads[0]
+
+
+def test_mirror_images_never_switch():
+    assert phi.switch(phi.Point(0.375), phi.Point(0.625), [5, 5], up_to=10**5) is None
 
 
 def test_the_switch_for_real_and_biased_data():

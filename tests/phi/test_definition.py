@@ -167,23 +167,24 @@ def test_float32_chances_are_judged_at_their_own_precision(outcomes):
 
 
 @pytest.mark.parametrize(
-    ("name", "call"),
+    ("things", "call"),
     [
-        ("loss", lambda: phi.loss(VAGUE, ROLLS, 3, distance="kl")),
-        ("identify", lambda: phi.identify([FAIR, VAGUE], [7, 3], 5)),
-        ("switch", lambda: phi.switch(FAIR, VAGUE, [7, 3], up_to=4)),
-        ("best_point", lambda: phi.best_point([7, 3], 5)),
-        ("best_interval", lambda: phi.best_interval([7, 3], 1)),
-        ("predictive", lambda: phi.predictive(FAIR, 5)),
-        ("risk", lambda: risk(lambda counts: [0.5, 0.5], [0.3, 0.7], 4, 1)),
+        ("horizons", lambda: phi.loss(FAIR, [7, 3], [3, 4])),
+        ("blocks of count vectors", lambda: phi.loss(VAGUE, ROLLS, 20, distance="kl")),
+        ("hypotheses", lambda: phi.identify([FAIR, VAGUE], [7, 3], 5)),
+        ("horizons tried", lambda: phi.switch(FAIR, VAGUE, [7, 3], up_to=4)),
+        ("hypotheses tried", lambda: phi.best_point([7, 3], 5)),
+        ("hypotheses tried", lambda: phi.best_interval([7, 3], 1)),
+        ("blocks of count vectors", lambda: phi.predictive(FAIR, 70_000)),
+        ("blocks of count vectors", lambda: risk(lambda _: [0.5, 0.5], [0.3, 0.7], 70_000, 1)),
     ],
 )
-def test_only_a_long_call_reports_progress(monkeypatch, capsys, name, call):
+def test_only_a_long_call_reports_progress(monkeypatch, capsys, things, call):
     monkeypatch.setattr(progress, "PATIENCE", np.inf)
     call()
     assert capsys.readouterr() == ("", "")
     monkeypatch.setattr(progress, "PATIENCE", 0)
     call()
     out, err = capsys.readouterr()
-    assert not out and "to be quicker" in err
-    assert all(line.startswith(f"{name} is working") for line in err.splitlines())
+    assert not out and f"bayesinv, {things}:" in err
+    assert "\n" not in err and err.endswith(" \r"), "the bar keeps to one line, and is wiped"

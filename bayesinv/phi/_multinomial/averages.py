@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from bayesinv._numerics import progress
-from bayesinv._numerics.beta import log_logit_density, log_tails
+from bayesinv._numerics.beta import log_logit_density, log_tails, lower_root
 from bayesinv._numerics.checks import Floats
 from bayesinv._numerics.counting import BLOCK, Futures, log_drop, total
 from bayesinv._numerics.quadrature import log_difference, log_sum, log_totals
@@ -48,34 +48,11 @@ def _masses(t: Floats, alpha: Floats, drop: Floats) -> tuple[Floats, Floats, Flo
     The first is the share of E q from outside them. The others are the posterior's outer and
     inner tails at the lower value, and at the upper one.
     """
-    lo, one_minus_hi = _lower_root(t, drop), _lower_root(t[:, ::-1], drop)
+    lo, one_minus_hi = lower_root(t, drop), lower_root(t[:, ::-1], drop)
     q_below = log_tails(alpha, t, lo)[0]
     q_above = log_tails(alpha[::-1], t[:, ::-1], one_minus_hi)[0]
     at_lo, at_hi = log_tails(alpha, 0 * t, lo), log_tails(alpha[::-1], 0 * t, one_minus_hi)
     return np.logaddexp(q_below, q_above), np.array(at_lo), np.array(at_hi)
-
-
-def _lower_root(t: Floats, drop: Floats) -> Floats:
-    """The θ below t/m at which the binomial log probability has fallen by `drop`."""
-    root = np.zeros(len(t))
-    t, drop = t[some := t[:, 0] > 0], drop[some]
-    heads, tails, m = *t.T, total(t)
-    # The fall is convex in ln θ, so Newton's steps from the left cannot overshoot.
-    log = np.log(heads / m) - np.sqrt(2 * drop / heads) - drop / heads
-    log = np.where(tails == 0, -drop / heads, log)
-    todo = np.flatnonzero((tails > 0) & (log > -700))
-    tolerance = 1e-14 * (1 + drop + np.sqrt(m * drop))
-    for _ in range(60):
-        theta, rest = np.exp(log[todo]), -np.expm1(log[todo])
-        miss = log_drop(t[todo], np.stack([theta, rest], axis=-1)) - drop[todo]
-        step = np.where(
-            miss > tolerance[todo], miss / (heads[todo] - tails[todo] * theta / rest), 0.0
-        )
-        log[todo] += step
-        if not len(todo := todo[step > 0]):
-            break
-    root[some] = np.exp(log)
-    return root
 
 
 @np.errstate(all="ignore")

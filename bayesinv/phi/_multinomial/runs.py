@@ -38,10 +38,6 @@ class Runs:
         self.starts = np.cumsum(self.lengths) - self.lengths
         distinct, which = np.unique(self.lengths, return_inverse=True)
         nodes, weights = np.array([gauss_rule(float(size)) for size in distinct]).transpose(1, 0, 2)
-        nodes[distinct == GAUSS_NODES], weights[distinct == GAUSS_NODES] = (
-            np.arange(GAUSS_NODES),
-            1.0,
-        )
         heads = self.starts[:, None] + nodes[which]
         self.futures = coin(heads.ravel(), m, weights[which].ravel())
 

@@ -14,7 +14,15 @@ CORE = [LOCK, "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdl
 #: Pyodide's own packages. The last three are for the kernel.
 PACKAGES = ["numpy", "scipy", "matplotlib", "pillow", "ipython", "jedi", "micropip"]
 #: Pure Python, taken from this environment, so that the widgets match their JavaScript.
-LACKING = ["chardet", "comm", "et-xmlfile", "ipython-pygments-lexers", "ipywidgets", "openpyxl"]
+LACKING = [
+    "chardet",
+    "comm",
+    "et-xmlfile",
+    "ipython-pygments-lexers",
+    "ipywidgets",
+    "openpyxl",
+    "tqdm",
+]
 #: The size of all that, for the progress bar where the files are on another host.
 USUAL_BYTES = 46_000_000
 

@@ -131,10 +131,10 @@
     }, true);
   }
 
-  // On a slow device the package reports on a long call, in red. Once it is over, that is noise.
+  // On a slow device a long call shows a progress bar, which leaves a blank red line behind.
   function dropProgress(outputs) {
     for (const [index, { name, text }] of [...outputs.toJSON().entries()].reverse()) {
-      if (name === 'stderr' && /^(\w+ is working: .*\n)+$/.test([text].flat().join(''))) outputs.remove(index);
+      if (name === 'stderr' && /^(\s|bayesinv, .*)*$/.test([text].flat().join(''))) outputs.remove(index);
     }
   }
 

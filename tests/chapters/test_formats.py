@@ -1,27 +1,21 @@
-"""A student's copy of any released notebook still runs, and still makes slides."""
+"""A student's copy of a chapter, in each format version, still runs and still makes slides.
+
+formats/ holds chapter 1 as each version stored it, with no outputs but its captions.
+"""
 
 import shutil
-import subprocess
+from pathlib import Path
 
 import pytest
 
 from bayesinv.cli._slides import Deck
 from tools import chapters
 
-RELEASE = "e18f382"
 
-
-def git(*arguments):
-    return subprocess.run(["git", *arguments], cwd=chapters.ROOT, capture_output=True).stdout
-
-
-NOTEBOOKS = shutil.which("git") and git("ls-tree", "--name-only", RELEASE, "notebooks/").split()
-
-
-@pytest.mark.skipif(not NOTEBOOKS, reason="needs a clone with its history")
-@pytest.mark.parametrize("name", [name.decode() for name in NOTEBOOKS or [b""]])
-def test_it_runs_with_the_same_captions_and_presents(name, tmp_path):
-    (path := tmp_path / "copy.ipynb").write_bytes(git("show", f"{RELEASE}:{name}"))
+@pytest.mark.parametrize("version", [1, 2])
+def test_it_runs_with_the_same_captions_and_presents(version, tmp_path):
+    path = tmp_path / "01-coin-machine.ipynb"
+    shutil.copy(Path(__file__).parent / "formats" / f"version-{version}.json", path)
     chapter, deck = chapters.run(path), Deck(path)
     for index, explorer in chapter.explorers.items():
         cell, numbers = chapter.notebook.cells[index], explorer.first.numbers

@@ -30,8 +30,8 @@ class Model(ABC):
     def predict(self, m: int) -> Any:
         """The distribution of a sufficient statistic of the next m observations.
 
-        That is a frozen `scipy.stats` distribution of one number, or an array of the log chances
-        of finitely many classes of futures, in a fixed order.
+        That is a `scipy.stats` distribution of one number, or an array of the log chances of
+        finitely many classes of futures, in a fixed order.
         """
 
     def given(self, hypothesis: Hypothesis) -> "Model":

@@ -29,7 +29,8 @@ def cover(logs: LogFunctions, p: Prediction, q: Prediction) -> Panels:
     marks = [np.clip(side.landmarks(), side.support.min(), side.support.max()) for side in (p, q)]
     starts, stops = np.hstack([p.support, q.support])
     ends = np.r_[starts, stops + 1 if whole else stops]
-    edges = np.floor(np.r_[*marks, ends]) if whole else np.r_[*marks, ends]
+    peaks = np.concatenate(marks)
+    edges = np.floor(np.r_[peaks, ends]) if whole else np.r_[peaks, ends]
     edges = np.unique(edges[np.isfinite(edges)])
     edges = edges if len(edges) > 1 else np.union1d(edges, [0, 1])
     rough_total = log_sum(logs(middles(edges[:-1], edges[1:], whole)) + np.log(np.diff(edges)))
@@ -44,7 +45,10 @@ def cover(logs: LogFunctions, p: Prediction, q: Prediction) -> Panels:
         heights = logs(x) + np.log(abs(steps))  # the total for each e-fold of distance
         floor = np.maximum(rough_total, heights.max(axis=1)) - _NEGLIGIBLE
         matters = (heights >= floor[:, None]) & (heights > -np.inf)
-        followed = x[: np.flatnonzero(matters.any(axis=0)).max(initial=0) + 2]
+        # A narrow peak can lie between two steps, so the tail is followed past every peak.
+        ahead = (peaks - origin) * np.sign(steps[0])
+        goes_on = matters.any(axis=0) | (abs(steps) > ahead[ahead > 0].min(initial=np.inf))
+        followed = x[: np.flatnonzero(goes_on).max(initial=0) + 2]
         edges = np.union1d(edges, followed)
         beyond.append(sorted([followed[-1], limit]))
         if matters[:, -1].any():
@@ -55,7 +59,7 @@ def cover(logs: LogFunctions, p: Prediction, q: Prediction) -> Panels:
     kept = whole | (hi - lo >= resolution(np.maximum(-lo, hi)))
     for start, stop in beyond:
         kept &= (hi <= start) | (stop <= lo)
-    return Panels(lo[kept], hi[kept], log_rest, log_error, abs(np.r_[*marks]).max(initial=0))
+    return Panels(lo[kept], hi[kept], log_rest, log_error, abs(peaks).max(initial=0))
 
 
 class _Tail(NamedTuple):

@@ -74,7 +74,10 @@ class Distribution:
         #: The least and the greatest value of each, with shape (2, …).
         self.support = np.array(np.broadcast_arrays(*law.support()), dtype=float)
         if np.isnan(self.support).any():
-            raise ValueError(f"{name} has parameters that its distribution does not allow")
+            raise ValueError(
+                f"{name} has parameters that its distribution does not allow. For a binomial "
+                "whose p can be 0 or 1, use stats.binom"
+            )
         if self.discrete and self._has_formulas:  # at a rate of 0, say, only one count can occur
             self._mean, self._sd = law.mean(), law.std() if family else law.standard_deviation()
             self.support = np.where(self._sd == 0, self._mean, self.support)

@@ -61,6 +61,11 @@ class FDivergence(Distance):
         """d(p, q) / max(p, q), from ln(p/q)."""
         return self._call(np.exp(ratio)) * np.exp(-np.maximum(ratio, 0.0))
 
+    def at_unranked_ceiling(self, loss: float) -> bool:
+        # A loss is greatest where p and q share nothing: f(0) plus the limit of f(t)/t.
+        far, nearer = (self._scaled(np.array([-x, x])).sum() for x in (_REACH, _REACH - _STEP))
+        return bool(np.isclose(far, nearer, rtol=1e-8) and np.isclose(loss, far, rtol=1e-8, atol=0))
+
     def _growth(self) -> float:
         """The power of t at which f(t)/t grows, or 0 if it grows more slowly than any."""
         rises = np.diff(self._scaled(_REACH / 4 - _STEP / 4 * np.arange(2.0, -1, -1)))

@@ -8,8 +8,8 @@ import numpy as np
 
 SATURATED = 2 - 1e-6  # above this, a loss whose ceiling is 2 is ranked by its overlap
 UNKNOWN_OVERLAP = (
-    "the predictions overlap only where a logpdf or logpmf rounds to 0, so the overlap is too "
-    "small to be known: lower m, or use a distribution whose logarithm does not underflow"
+    "the predictions' overlap is too small to be known, so the loss cannot be told from its "
+    "ceiling: lower m, or use the Hellinger distance and a logpdf or logpmf that does not underflow"
 )
 
 
@@ -24,11 +24,13 @@ class Score(NamedTuple):
     log_loss: float
     #: This is nan if it is too small to be known.
     log_overlap: float
+    #: Whether the loss is too near its ceiling to be ranked by its own digits.
+    saturated: bool
 
     def beats(self, other: "Score") -> bool:
         """Whether it is lower by more than rounding can explain."""
         unknown = math.isnan(self.log_overlap) or math.isnan(other.log_overlap)
-        if unknown and min(self.value, other.value) > SATURATED:
+        if unknown and self.saturated and other.saturated:
             raise ValueError(UNKNOWN_OVERLAP)
         if other.log == np.inf:
             return self.log < np.inf
@@ -63,7 +65,8 @@ def score(
     A distance that is not `linear` near p = q feels that error only in proportion to √loss.
     """
     log, value = float(log_loss), float(np.exp(log_loss))
-    if log_overlap is None or value <= SATURATED:
+    saturated = log_overlap is not None and value > SATURATED
+    if log_overlap is None or not saturated:
         # A small overlap is known better by its own sum, and a large one from the loss.
         if log_overlap is None or not log_overlap < np.log(0.5):
             log_overlap = np.log1p(-min(value, 2) / 2)
@@ -74,4 +77,4 @@ def score(
     log_eps = np.log(error + 1e-15 * min(abs(log), 1e8))
     sensitivity = scale if linear else np.logaddexp((log + scale) / 2, log_eps + scale)
     log_error = float(log_eps + np.logaddexp(log, sensitivity))
-    return Score(log, log_error, value, float(log_loss), float(log_overlap))
+    return Score(log, log_error, value, float(log_loss), float(log_overlap), saturated)

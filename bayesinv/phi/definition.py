@@ -35,11 +35,13 @@ def by_definition(claim: Model, posterior: Model, m: int, d: Distance, tilde: bo
 
 
 def scores(setting: Setting, claims: Sequence[Model], m: int) -> Iterator[Score]:
-    shortcut = _shortcuts.at(setting, m)
+    """Each claim's loss, by a shortcut where there is one."""
+    shortcut, d = _shortcuts.at(setting, m), setting.distance
     for claim in progress.track(claims, "hypotheses"):
-        yield shortcut(claim) or by_definition(
-            claim, setting.posterior, m, setting.distance, setting.tilde
-        )
+        found = shortcut(claim) or by_definition(claim, setting.posterior, m, d, setting.tilde)
+        if d.at_unranked_ceiling(found.value):
+            found = found._replace(log_overlap=np.nan, saturated=True)
+        yield found
 
 
 def loss(

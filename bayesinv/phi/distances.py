@@ -33,6 +33,10 @@ class Distance(ABC):
         terms = self._log_terms(top, lp - lq if ratio is None else ratio, lq)
         return np.where(top > -np.inf, terms, -np.inf)
 
+    def at_unranked_ceiling(self, loss: float) -> bool:
+        """Whether the loss rounds to a ceiling, with no overlap by which to rank it."""
+        return False
+
     @abstractmethod
     def _log_terms(self, top: Floats, ratio: Floats, lq: Floats) -> Floats:
         """The same, from ln max(p, q), ln(p/q) and ln q."""

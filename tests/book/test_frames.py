@@ -92,6 +92,7 @@ def test_no_label_or_legend_is_cut_when_panels_are_stacked(run_chapter, chapter_
         for part in parts:
             box = part.get_window_extent()
             assert not any(box.x0 + 2 < x < box.x1 - 2 for x in edges[1:-1]), f"{explorer}: {part}"
+        explorer._canvas.forget()  # measuring has changed its figure, which other tests share
 
 
 def test_a_frame_over_the_backdrop_is_the_picture(tmp_path):

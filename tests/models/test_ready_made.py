@@ -108,6 +108,12 @@ def test_a_grid_whose_points_m_can_tell_apart():
     assert got == pytest.approx(-np.log(0.3))
 
 
+def test_a_grid_of_narrow_peaks_on_a_half_line():
+    grid = models.Grid(np.arange(1, 51) / 10, lambda theta, m: stats.gamma(m, scale=theta))
+    got = phi.loss(grid.at(0.2), [], 10**6, prior=grid, distance="kl")
+    assert got == pytest.approx(np.log(50))
+
+
 def test_a_grid_remembers_a_weight_too_small_for_a_float():
     there_and_back = COIN.update([1] * 3000).update([0] * 3000)
     assert there_and_back.weights[1] == pytest.approx(1)

@@ -54,6 +54,14 @@ def test_an_absolute_loss_tilde_near_its_ceiling_keeps_its_digits():
     assert want < 5e-7 and 1 - got / 2 == pytest.approx(want, rel=1e-6)
 
 
+def test_a_users_f_gives_no_tie_merely_because_its_losses_round_to_their_ceiling():
+    pair, f = [phi.Point(0.1), phi.Point(0.2)], phi.FDivergence(lambda t: 2 * (t**0.5 - 1) ** 2)
+    assert phi.identify(pair, [900, 100], 10, distance=f).best == (pair[1],)
+    assert phi.identify([pair[0], VAGUE], [900, 100], 1000, distance=f).best == (VAGUE,)
+    with pytest.raises(ValueError, match="told from its ceiling"):
+        phi.identify(pair, [900, 100], 1000, distance=f)
+
+
 def test_it_says_when_all_losses_are_infinite():
     result = phi.identify([FAIR, VAGUE], [5, 5], 6, distance="chi2", tilde=True)
     assert result.all_infinite and "every loss is infinite" in str(result)

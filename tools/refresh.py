@@ -15,6 +15,8 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
+# How a notebook was last run or viewed. Other metadata, such as slide types, are the author's.
+TRANSIENT = ("widgets", "execution", "ExecuteTime", "collapsed", "scrolled", "trusted", "jupyter")
 
 
 def refresh(path: Path) -> None:
@@ -27,10 +29,12 @@ def refresh(path: Path) -> None:
         coalesce_streams=True,
         resources={"metadata": {"path": str(path.parent)}},
     ).execute()
-    notebook.metadata = nbformat.from_dict(METADATA)
+    notebook.metadata.update(METADATA)
+    for part in (notebook, *notebook.cells):
+        for key in TRANSIENT:
+            part.metadata.pop(key, None)
     for cell in notebook.cells:
         tags = cell.metadata.get("tags", [])
-        cell.metadata = nbformat.from_dict({"tags": tags} if tags else {})
         if {"check", "folded"} & set(tags):  # a check's code would give the answer away
             cell.metadata["jupyter"] = {"source_hidden": True}
         for output in cell.get("outputs", []):

@@ -1,6 +1,7 @@
 """The command line: ``bayesinv lab``, ``bayesinv copy`` and ``bayesinv present``."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Container, Sequence
@@ -64,10 +65,10 @@ def _lab(arguments: list[str]) -> None:
             print(f"{folder} is a hand-out, and is opened as it is.", flush=True)
         else:
             print(_course.copy(folder), flush=True)
-    first = next(iter(_course.own_chapters(folder)), folder / _course.START)
+    chapters = _course.own_chapters(folder)
     defaults = {
         "--ServerApp.root_dir": str(folder.resolve()),
-        "--LabApp.default_url": f"/lab/tree/{first.name}",
+        "--LabApp.default_url": f"/lab/tree/{chapters[0].name}" if chapters else "/lab",
     }
     if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in a container
         options = ["--allow-root", *options]
@@ -90,6 +91,8 @@ def _present(arguments: list[str]) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a pipe on Windows has no δ
     parser = _parser()
     known, rest = parser.parse_known_args(argv)
     try:

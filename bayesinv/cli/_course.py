@@ -9,6 +9,7 @@ from bayesinv.cli import _handout
 
 START = "00-start-here.ipynb"
 COPY = Path("bayesinv-course")
+HAND_OUT_RECORD = ".bayesinv-hand-out"
 
 
 def shipped() -> Path:
@@ -28,7 +29,7 @@ def own_chapters(folder: Path) -> list[Path]:
 def nearby() -> Path | None:
     """The chapters of the copy, or of the checkout, that the user is standing in."""
     here = Path.cwd()
-    if own_chapters(here):
+    if own_chapters(here) or is_hand_out(here):
         return here
     for folder in (here, *here.parents):
         if (folder / "notebooks" / START).is_file() and (folder / "pyproject.toml").is_file():
@@ -43,14 +44,19 @@ def chapters(folder: Path) -> list[Path]:
 def read(path: Path) -> Any:
     try:
         return nbformat.read(path, as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+    except Exception as error:  # nbformat fails in a different way for each kind of damage
         raise ValueError(f"{path} is not a notebook: {error}") from None
 
 
 def is_hand_out(folder: Path) -> bool:
-    """Whether a folder has chapters, and none of them a solution."""
-    found = own_chapters(folder)
-    return bool(found) and not any(b"<summary>Solution" in path.read_bytes() for path in found)
+    """Whether a folder is recorded as a hand-out, or holds a chapter that was made for one.
+
+    Earlier releases wrote no record, and a download of the chapters leaves it behind.
+    """
+    contents = (path.read_bytes() for path in own_chapters(folder))
+    return (folder / HAND_OUT_RECORD).exists() or any(
+        b'"exercise"' in content and b'"solution"' not in content for content in contents
+    )
 
 
 def create(path: Path, content: bytes) -> bool:
@@ -70,12 +76,18 @@ def create(path: Path, content: bytes) -> bool:
 
 def _handed_out(chapter: Path, solutions: bool) -> tuple[bytes | None, list[str]]:
     """A chapter's file as students get it, and notes on what that leaves out."""
-    notebook = read(chapter)
+    try:
+        notebook = read(chapter)
+    except ValueError as error:
+        return None, [f"Left out: {error}"]
     if not _handout.is_published(notebook, chapter.name):
         return None, [f"Left out {chapter.name}, which `make notebooks` has not made a chapter."]
-    cells = _handout.unworked(notebook)
-    worked = [(c.id, c.source) for c in cells] != [(c.id, c.source) for c in notebook.cells]
-    notes = [f"Left out the answers and added cells saved in {chapter.name}."] * worked
+    cells, notes = _handout.unworked(notebook), []
+    if [cell.source for cell in cells] != [cell.source for cell in notebook.cells]:
+        notes.append(
+            f"Left out the answers and added cells saved in {chapter.name}. "
+            "To hand out new cells, run `make notebooks` first."
+        )
     cells = [cell for cell in cells if solutions or "solution" not in cell.metadata.get("tags", [])]
     if cells == notebook.cells:
         return chapter.read_bytes(), notes
@@ -91,6 +103,8 @@ def copy(folder: Path, *, solutions: bool = True) -> str:
     copied, different, notes = 0, [], []
     if solutions and is_hand_out(folder):
         solutions, notes = False, ["It is a hand-out, so it got no solutions."]
+    if not solutions:
+        create(folder / HAND_OUT_RECORD, b"This is a hand-out: bayesinv adds no solutions here.\n")
     for chapter in chapters(shipped()):
         (content, more), target = _handed_out(chapter, solutions), folder / chapter.name
         if content is not None and create(target, content):
@@ -101,6 +115,7 @@ def copy(folder: Path, *, solutions: bool = True) -> str:
         notes += more
     if different:
         notes.append(f"Kept your own {', '.join(different)}. For a fresh copy, rename yours first.")
-    if not solutions and not is_hand_out(folder):
-        notes.append("The files kept still hold solutions.")
+    solved = [path.name for path in own_chapters(folder) if b'"solution"' in path.read_bytes()]
+    if solved and not solutions:
+        notes.append(f"The files kept still hold solutions: {', '.join(solved)}.")
     return "\n".join([f"Copied {copied} chapter{'' if copied == 1 else 's'} to {folder}.", *notes])

@@ -1,6 +1,7 @@
 """The chapters as they are committed: what a reader sees with no kernel."""
 
 import base64
+import copy
 import io
 import re
 
@@ -8,6 +9,7 @@ import nbformat
 import pytest
 from PIL import Image
 
+from bayesinv.cli._handout import publish
 from tools.chapters import ROOT
 
 
@@ -25,6 +27,11 @@ def test_it_was_run_from_the_top_and_holds_no_widget_state(notebook):
     for cell in code:
         assert "NBVAL" not in cell.source and "nbval" not in str(cell.metadata)
         assert all(o.output_type != "error" and o.get("name") != "stderr" for o in cell.outputs)
+
+
+def test_its_record_is_of_its_present_cells(notebook, chapter_name):
+    publish(recorded := copy.deepcopy(notebook), f"{chapter_name}.ipynb")
+    assert notebook.metadata == recorded.metadata, "run `make notebooks`"
 
 
 def test_every_explorer_has_its_picture(notebook):

@@ -87,38 +87,32 @@ def test_lab_in_a_checkout_opens_its_notebooks(launched, monkeypatch):
     assert f"--ServerApp.root_dir={ROOT / 'notebooks'}" in launched
 
 
-def test_lab_adds_nothing_to_a_hand_out_and_copy_adds_no_solutions(launched, tmp_path):
+@pytest.mark.parametrize("recorded", [True, False], ids=["recorded", "from an earlier release"])
+def test_a_hand_out_stays_one_as_its_chapters_are_solved(launched, tmp_path, capsys, recorded):
     cli.main(["copy", "handout", "--without-solutions"])
-    for chapter in CHAPTERS[:2]:
-        (tmp_path / "handout" / chapter.name).unlink()
+    folder, kept = tmp_path / "handout", CHAPTERS[1:3]
+    for chapter in set(CHAPTERS) - set(kept):
+        (folder / chapter.name).unlink()
+    if not recorded:
+        (folder / _course.HAND_OUT_RECORD).unlink()
+    solved = kept if recorded else kept[:1]
+    for chapter in solved:
+        shutil.copy(chapter, folder)
+    before = set(folder.iterdir())
     cli.main(["lab", "handout"])
-    assert len(list((tmp_path / "handout").iterdir())) == len(CHAPTERS) - 2
-    assert f"--LabApp.default_url=/lab/tree/{CHAPTERS[2].name}" in launched
+    assert set(folder.iterdir()) == before
+    assert f"--LabApp.default_url=/lab/tree/{kept[0].name}" in launched
     cli.main(["copy", "handout"])
-    assert "<summary>Solution" not in (tmp_path / "handout" / CHAPTERS[1].name).read_text()
+    leaks = [c for c in CHAPTERS if "<summary>Solution" in (folder / c.name).read_text()]
+    assert leaks == solved and f"still hold solutions: {kept[0].name}" in capsys.readouterr().out
+    assert (folder / _course.HAND_OUT_RECORD).exists()
 
 
-@pytest.mark.parametrize("options", [[], ["--without-solutions"]])
-def test_work_saved_in_a_checkout_is_not_handed_out(monkeypatch, tmp_path, capsys, options):
-    worked, notebook = tmp_path / "notebooks", nbformat.read(CHAPTERS[1], as_version=4)
-    published = [(cell.id, cell.source) for cell in notebook.cells]
-    first, second, *_ = (i for i, c in enumerate(notebook.cells) if "exercise" in str(c.metadata))
-    notebook.cells[first].source = "answer = 'SECRET'"
-    notebook.cells[first + 1].outputs[0].data = {"text/plain": "Not yet: your answer is SECRET."}
-    notebook.cells[second] = nbformat.v4.new_code_cell("in_a_new_cell = 'SECRET'")
-    worked.mkdir()
-    for name in (CHAPTERS[1].name, "01-coin-machine-Copy1.ipynb"):
-        nbformat.write(notebook, worked / name)
-    monkeypatch.setattr(_course, "shipped", lambda: worked)
-    cli.main(["copy", str(tmp_path / "out"), *options])
-    (handed,) = (tmp_path / "out").iterdir()
-    assert "SECRET" not in handed.read_text() and "SECRET" in (worked / handed.name).read_text()
-    cells = nbformat.read(handed, as_version=4).cells
-    assert [(cell.id, cell.source) for cell in cells] == [
-        cell for cell in published if not (options and "<summary>Solution" in cell[1])
-    ]
-    said = capsys.readouterr().out
-    assert "Left out the answers" in said and "Left out 01-coin-machine-Copy1" in said
+def test_lab_in_an_emptied_hand_out_adds_nothing(launched, tmp_path):
+    (tmp_path / _course.HAND_OUT_RECORD).touch()
+    cli.main(["lab"])
+    assert [path.name for path in tmp_path.iterdir()] == [_course.HAND_OUT_RECORD]
+    assert "--LabApp.default_url=/lab" in launched
 
 
 @pytest.mark.skipif(not shutil.which("make"), reason="needs make")

@@ -1,6 +1,6 @@
 """What the chapters teach with: explorers, one plot style, the simplex, the exercise checker."""
 
-from bayesinv.teaching import colours, simplex
+from bayesinv.teaching import _advice, colours, simplex
 from bayesinv.teaching._checker import Verdict, check
 from bayesinv.teaching._controls import Button, Choice, Control, LogSlider, Slider, Steps
 from bayesinv.teaching._databox import DataBox
@@ -27,3 +27,5 @@ __all__ = [
     "simplex",
     "table",
 ]
+
+_advice.follow_cells()

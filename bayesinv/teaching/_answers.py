@@ -1,8 +1,10 @@
 """Compare two values, and name the slip if one is the other in a different form."""
 
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -47,21 +49,40 @@ def _unquoted(value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Judge:
-    rtol: float
-    atol: float
+    """Compares answers within the tolerances of `check`, of which None is the default."""
+
+    rtol: float | None
+    atol: float | None
 
     def agree(self, got: Any, want: Any) -> bool:
-        a, b = _numbers(got), _numbers(want)
-        if a is not None and b is not None:
-            with np.errstate(all="ignore"):
-                return a.shape == b.shape and np.allclose(a, b, self.rtol, self.atol, True)
+        if isinstance(got, Integral) and isinstance(want, Integral) and self == Judge(None, None):
+            return int(got) == int(want)  # floats cannot tell large whole numbers apart
         if isinstance(got, list | tuple) and isinstance(want, list | tuple):
             return len(got) == len(want) and all(map(self.agree, got, want))
+        if isinstance(got, Mapping) and isinstance(want, Mapping):
+            return got.keys() == want.keys() and all(self.agree(got[k], want[k]) for k in want)
+        if isinstance(got, Set) and isinstance(want, Set):
+            return got == want
+        a, b = _numbers(got), _numbers(want)
+        if a is not None and b is not None:
+            return a.shape == b.shape and bool(self._close(a, b).all())
         if isinstance(got, int | Fraction) and not isinstance(want, str):
             return isinstance(want, int | Fraction) and got == want  # too large for a float
         if isinstance(got, str) or isinstance(want, str):
             return _words(got) == _words(want)
         return type(got) is type(want) and repr(got) == repr(want)
+
+    def _close(self, got: Any, want: Any) -> Any:
+        """Whether each entry is within its tolerance."""
+        with np.errstate(all="ignore"):
+            size = abs(want)
+            whole = (want == want.round()) & (size < 2**53)  # beyond that, every float is whole
+            # A millionth of a large count would let its neighbours pass.
+            usual = np.where(whole, np.minimum(1e-6 * size, 1e-3), 1e-6 * size)
+            relative = usual if self.rtol is None else self.rtol * size
+            absolute = np.where(want == 0, 1e-12, 0) if self.atol is None else self.atol
+            near = np.isfinite(want) & (abs(got - want) <= absolute + relative)
+        return near | (got == want) | (np.isnan(got) & np.isnan(want))
 
     def slip(self, got: Any, want: Any) -> str | None:
         """What is the matter with a wrong answer, if it is a matter of form."""
@@ -69,37 +90,47 @@ class Judge:
         if b is None:
             return None
         if a is None:
-            meant = _unquoted(got)
-            if _numbers(meant) is None:
+            if _numbers(_unquoted(got)) is None:
                 return "the answer should be a number, not text." if isinstance(got, str) else None
             if "%" in str(got):
-                return "give a plain number, with no quotes and no per cent sign: 50% is 0.5."
+                return "give a number, with no quotes and no per cent sign."
             return "that is text, because of its quotes. Give the number without them."
         if a.shape != b.shape:
-            return f"that is {_amount(a)}, and the answer is {_amount(b)}."
+            hint = f"that is {_amount(a)}, and the answer is {_amount(b)}."
+            if isinstance(got, tuple) and not b.ndim:
+                hint += " In Python a comma separates numbers: write 12345.6, with no comma."
+            return hint
         if a.imag.any() and not b.imag.any():
             return "that is a complex number, and the answer is real."
-        if (places := self._rounded(a.real, b.real)) is not None:
-            return (
-                f"that is the right value rounded to {places} decimal{'s' * (places != 1)}. "
-                "Give more digits, or leave it unrounded."
-            )
-        if self.agree(a.real / 100, b) or self._rounded(a.real, 100 * b.real) is not None:
-            return "that looks like a percentage. Give a plain number: 50% is 0.5."
-        if a.size > _MOST:
-            place = np.argwhere(~np.isclose(a, b, self.rtol, self.atol, True))[0]
-            return f"the first entry that differs is at {place.tolist()}."
+        wrong = ~self._close(a, b)
+        given, due = a.real[wrong], b.real[wrong]
+        if shortened := _too_few_digits(given, due):
+            return shortened
+        if self.agree(a.real / 100, b) or _too_few_digits(given, 100 * due):
+            return "that is 100 times too large. Have you turned it into a percentage?"
+        if a.size > _MOST and wrong.any():
+            return f"the first entry that differs is at {np.argwhere(wrong)[0].tolist()}."
         return None
 
-    def _rounded(self, got: Any, want: Any) -> int | None:
-        """The decimals to which `want` was rounded or cut short, keeping two digits at least."""
-        with np.errstate(all="ignore"):
-            for places in range(16):
-                scaled, due = got * 10.0**places, want * 10.0**places
-                if np.allclose(scaled, np.round(scaled), 1e-14, 0):
-                    fits = (abs(scaled - due) < 0.500001) | (np.round(scaled) == np.trunc(due))
-                    return places if fits.all() and abs(scaled).max() > 9.5 else None
+
+def _too_few_digits(given: Any, due: Any) -> str | None:
+    """A hint, if each number given is the one that is due, rounded or cut off at its last digit."""
+    if not (0 < given.size <= _MOST and given.all() and np.isfinite([given, due]).all()):
         return None
+    places = np.array([-int(Decimal(f"{x:.14g}").normalize().as_tuple().exponent) for x in given])
+    unit = 10.0**-places
+    shortfall = (due - given) * np.sign(given)
+    # Rounding 6 to 10 keeps none of its digits.
+    rounded = (abs(shortfall) <= 0.500001 * unit) & ((places > 0) | (abs(due) >= unit))
+    cut_off = (places > 0) & (shortfall > 0) & (shortfall < 0.999999 * unit)
+    most = places.max()
+    decimals = f"{most} decimal" if most == 1 else f"{most} decimals"
+    if rounded.all():
+        precision = decimals if most > 0 else f"the nearest {unit.min():,.0f}"
+        return f"that is the right value rounded to {precision}. Give more digits."
+    if (rounded | cut_off).all():
+        return f"that is the right value cut off after {decimals}. Give more digits."
+    return None
 
 
 def _words(value: Any) -> str:

@@ -9,9 +9,16 @@ import numpy as np
 
 from bayesinv.teaching._answers import Judge, brief
 from bayesinv.teaching._formatting import as_html
-from bayesinv.teaching._kernel import HISTORY
+from bayesinv.teaching._history import HISTORY
 
 _BORDERS = {"waiting": "#999999", "right": "#008A65", "wrong": "#D55E00"}
+
+
+def notice(message: str, state: str = "waiting") -> str:
+    """A message as HTML, with a border in the colour of a verdict."""
+    style = f"border-left:4px solid {_BORDERS[state]};padding:0.3em 0.8em"
+    lines = as_html(message).replace("\n", "<br>")
+    return f'<div role="status" style="{style}">{lines}</div>'
 
 
 @dataclass(frozen=True, repr=False)
@@ -31,9 +38,7 @@ class Verdict:
         return self.message
 
     def _repr_html_(self) -> str:
-        style = f"border-left:4px solid {_BORDERS[self.state]};padding:0.3em 0.8em"
-        lines = as_html(self.message).replace("\n", "<br>")
-        return f'<div role="status" style="{style}">{lines}</div>'
+        return notice(self.message, self.state)
 
 
 def _run(candidate: Any, case: tuple[Any, ...] | None) -> Any:
@@ -105,8 +110,8 @@ def check(
     *,
     cases: Iterable[Any] | None = None,
     mistakes: Mapping[str, Any] | None = None,
-    rtol: float = 1e-6,
-    atol: float = 1e-12,
+    rtol: float | None = None,
+    atol: float | None = None,
 ) -> Verdict:
     """Compare a student's answer with the right one. End a cell with it to show the verdict.
 
@@ -114,6 +119,10 @@ def check(
     or else the one argument. An answer that is ``...``, or returns it, has not been tried, and
     one whose cell last ended in an error is not marked. `mistakes` maps a hint to the wrong
     value or function that earns it. A wrong answer never raises, so Run All goes on.
+
+    A number may be off by `atol`, plus `rtol` times the right value. Without `rtol` that share is
+    a millionth, and no more than 0.001 in all if the right value is whole. Without `atol`, only a
+    right value of 0 has an absolute allowance, of 1e-12.
 
     >>> def chance(heads, tails):
     ...     return heads / (heads + tails)
@@ -134,7 +143,6 @@ def check(
     if not inputs or callable(right) != (cases is not None):
         raise ValueError("check needs either a right value, or a right function and some cases")
     exercise = _Exercise(right, inputs, mistakes or {}, Judge(rtol, atol))
-    if name := HISTORY.stale_answer():
-        message = f"Not marked: the cell with {name} ended in an error. Mend it, and run both."
+    if message := HISTORY.why_not_to_mark():
         return Verdict("waiting", message, exercise)
     return exercise.mark(answer)

@@ -16,6 +16,7 @@ from bayesinv.teaching._bar import Bar
 from bayesinv.teaching._canvas import Canvas
 from bayesinv.teaching._controls import Control, Track
 from bayesinv.teaching._formatting import as_html, caption, readable
+from bayesinv.teaching._history import HISTORY
 from bayesinv.teaching._style import WIDTH
 
 
@@ -45,6 +46,8 @@ class Explorer:
         #: The frame with every control at its start. If it is broken, its cell fails.
         self.first = self.frame()
         self._bar: Bar | None = None
+        self._names_used = HISTORY.cell.functions.get(getattr(canvas.draw, "__name__", ""), ())
+        self._overwritten_at_first = set(HISTORY.overwritten(self._names_used))
 
     def __repr__(self) -> str:
         return f"<explorer: {self.alt}>"
@@ -129,15 +132,17 @@ class Explorer:
             self._bar.renew()
 
     def _update(self) -> None:
+        problems, overwritten = [], HISTORY.overwritten(self._names_used)
         try:
             self._view.value = self._html(self.frame(**self.values))
         except Exception as error:  # Jupyter would hide it in a log and leave the old picture up
-            message = as_html(f"This picture is out of date. {type(error).__name__}: {error}")
-            self._alert.value = (
-                f'<div role="alert" data-mime-type="application/vnd.jupyter.error">{message}</div>'
-            )
-        else:
-            self._alert.value = ""
+            problems.append(f"This picture is out of date. {type(error).__name__}: {error}")
+        if problems or not self._overwritten_at_first.issuperset(overwritten):
+            problems += map(HISTORY.explain, overwritten)
+        self._alert.value = "".join(
+            f'<div role="alert" data-mime-type="application/vnd.jupyter.error">{message}</div>'
+            for message in map(as_html, problems)
+        )
 
 
 def explore(

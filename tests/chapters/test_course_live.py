@@ -65,7 +65,18 @@ def test_controls_are_labelled_in_words(run_chapter, chapter_name):
             assert re.search("[A-Za-z]{3}", control.label) and len(control.label) <= 26
 
 
-def test_each_solution_passes_and_each_foreseen_mistake_gets_its_hint(run_chapter, chapter_name):
+def ignoring_an_argument(exercise):
+    """The right function, with one argument held at a value that it has in one of the cases."""
+    for case in filter(None, exercise.cases):
+        for place, value in enumerate(case):
+
+            def careless(*arguments, place=place, value=value):
+                return exercise.right(*arguments[:place], value, *arguments[place + 1 :])
+
+            yield place, careless
+
+
+def test_each_solution_passes_and_each_mistake_fails(run_chapter, chapter_name):
     chapter = run_chapter(chapter_name)
     cells = chapter.notebook.cells
     tags = [cell.metadata.get("tags", []) for cell in cells]
@@ -84,3 +95,5 @@ def test_each_solution_passes_and_each_foreseen_mistake_gets_its_hint(run_chapte
         for hint, mistake in verdict.exercise.mistakes.items():
             marked = verdict.exercise.mark(mistake)
             assert marked.state == "wrong" and hint in marked.message, f"cell {i}: {marked}"
+        for place, careless in ignoring_an_argument(verdict.exercise):
+            assert not verdict.exercise.mark(careless), f"cell {i} does not test argument {place}"

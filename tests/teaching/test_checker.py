@@ -1,7 +1,5 @@
 """A mark is true of the answer as it now stands, and says what is the matter."""
 
-import subprocess
-import sys
 from decimal import Decimal
 from fractions import Fraction
 
@@ -9,6 +7,7 @@ import numpy as np
 import pytest
 
 from bayesinv.teaching import check
+from tools.chapters import run_cell
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -33,7 +32,8 @@ def test_a_function(answer, words):
 
 
 def test_a_value_is_not_given_away():
-    assert str(check(0.3, 0.25)) == "Not yet: your answer is 0.3."
+    assert str(check(0.4, 0.25)) == "Not yet: your answer is 0.4."
+    assert str(check(10, 6)) == "Not yet: your answer is 10."
     assert str(check(0.36, 6 / 17)) == "Not yet: your answer is 0.36."
     assert str(check(248, 249)) == "Not yet: your answer is 248."
 
@@ -50,6 +50,12 @@ def test_a_value_is_not_given_away():
         (0.5 + 0j, 0.5),
         pytest.param(2**2000, 2**2000, id="huge"),
         (np.inf, np.inf),
+        (0.1 + 0.2 - 0.3, 0),
+        (1e-13 * (1 + 1e-9), 1e-13),
+        (1e6 / 49 * 49, 1_000_000),
+        (1.0000001e24, 1e24),
+        ({"tails": 0.1 + 0.2, "heads": 0.7}, {"heads": 0.7, "tails": 0.3}),
+        ([{"b": {8, 0}, "a": 1}], [{"a": 1, "b": frozenset([0, 8])}]),
     ],
 )
 def test_a_right_answer_in_another_form_passes(answer, right):
@@ -60,7 +66,21 @@ def test_a_right_answer_in_another_form_passes(answer, right):
     ("answer", "right", "words"),
     [
         (0.3529, 6 / 17, "rounded to 4 decimals"),
-        (0.66, 2 / 3, "rounded to 2 decimals"),
+        (0.066, 1 / 15, "cut off after 3 decimals"),
+        (0.07, 1 / 15, "rounded to 2 decimals"),
+        (-0.4, -6 / 17, "rounded to 1 decimal."),
+        (54_000, 54_256, "rounded to the nearest 1,000"),
+        ([0.2, 0.07], [0.2, 1 / 15], "rounded to 2 decimals"),
+        ((160, 000), 160_000, "with no comma"),
+        (1_000_001, 1_000_000, "1,000,001"),
+        (1_000_000.5, 1e6, "1000000.5"),
+        ([10**18 + 1], [10**18], "001)"),
+        (np.array([5, 10**7 + 1]), [5, 10**7], "10,000,001"),
+        (0, 1e-13, "is 0."),
+        ([1, 2e-13], [1, 1e-13], "2e-13"),
+        ({"heads": 0.7}, {"heads": 0.7, "tails": 0.3}, "heads"),
+        ({"heads": 0.3, "tails": 0.7}, {"heads": 0.7, "tails": 0.3}, "heads"),
+        ({1, 2}, {1, 3}, "{1, 2}"),
         ([0.33, 0.67], [1 / 3, 2 / 3], "rounded to 2 decimals"),
         ("0.3529", 6 / 17, "quotes"),
         ("6/17", 6 / 17, "quotes"),
@@ -89,18 +109,14 @@ def test_a_message_never_shows_the_same_number_twice():
     assert "gives 1.000000002, and should give 1." in str(verdict)
 
 
-def test_an_answer_whose_cell_failed_is_not_marked():
-    script = """
-from IPython.core.interactiveshell import InteractiveShell
-run = InteractiveShell.instance().run_cell
-run("from bayesinv.teaching import check")
-for cell, source in [
-    ("answer", "x = 1"), ("answer", "x = (1"), ("other", "y = 2"), ("answer", "x = 1"),
-    ("other", "print(x, 1 / 0)"), ("answer", "x 1"), ("answer", "x = 1 / 0"), ("other", "x = 2"),
-]:
-    run(source, cell_id=cell)
-    run("print('STATE', check(x, 1).state)", cell_id="check")
-"""
-    said = subprocess.check_output([sys.executable, "-c", script], text=True)
-    states = [line.split()[-1] for line in said.splitlines() if "STATE " in line]
-    assert states == ["right", *["waiting"] * 2, *["right"] * 2, *["waiting"] * 2, "wrong"]
+def test_a_tolerance_that_is_given_is_the_one_used():
+    assert check(1_000_001, 1_000_000, rtol=1e-5) and check(0, 1e-13, atol=1e-12)
+    assert not check(1_000_001, 1_000_000, atol=0.5)
+
+
+def test_the_hints_on_per_cent_lead_to_an_answer_that_is_in_per_cent(run_chapter):
+    chapter = run_chapter("09-hellinger-sets")
+    (cell,) = [c for c in chapter.notebook.cells if "check(\n    per_cent," in c.source]
+    for answer, words in [("1%", "no per cent sign."), (0.01, "give 5."), (100, "give 5.")]:
+        assert run_cell(cell.source, chapter.names | {"per_cent": answer}).message.endswith(words)
+    assert run_cell(cell.source, chapter.names | {"per_cent": 1})

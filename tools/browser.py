@@ -71,10 +71,9 @@ def serve(arguments: list[str], home: Path, env: Mapping[str, str] = {}) -> Iter
             if server.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"the server did not start:\n{log.read_text()}")
             time.sleep(0.2)
-        if address.startswith("file:"):  # JupyterLab opens a page that passes the token on
-            page = Path(url2pathname(urlsplit(address).path)).read_text()
-            address = re.findall(r'href="(http.*?)"', page)[0]
-        yield address
+        # The browser is given a private page, which passes the token on.
+        page = Path(url2pathname(urlsplit(address).path)).read_text()
+        yield re.findall(r'href="(http.*?)"', page)[0]
     finally:
         server.terminate()
         server.wait(60)

@@ -36,7 +36,7 @@ _INSPECT = """async slide => {
 
 def wait_until_shown(page: Page) -> None:
     """Wait for the chapter to run, its formulas to be set and its widgets to arrive."""
-    page.locator(SLIDE).wait_for()
+    page.locator(f".shown {SLIDE}").wait_for()
     page.wait_for_function(
         """!document.querySelector('.slide script[type$="cell-output+json"]')
         && ![...document.querySelectorAll('.slide')].some(s => /Loading widget/.test(s.textContent))

@@ -16,7 +16,7 @@ from bayesinv.cli._slides import Deck
 CONTENTS = "contents.ipynb"
 _KEYS = (
     "**PageDown**, **PageUp**: turn the slide; with **Shift**, the chapter. A number and "
-    "**Enter**: go to that slide. **Arrows**: move the slider. **Tab**: reach the other controls."
+    "**Enter**: go to that slide. **↑ ↓**: choose a control. **← →**: move it."
 )
 
 

@@ -5,6 +5,7 @@ import os
 import tempfile
 import threading
 import webbrowser
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,10 @@ from bayesinv.cli._lecture import Lecture
 
 # Voila links two style sheets on a CDN, and a dead network would stall the page on them.
 _POLICY = "frame-ancestors 'self'; style-src 'self' 'unsafe-inline'"
+_OPENING_PAGE = (
+    '<!doctype html><meta http-equiv="refresh" content="0;url={address}">'
+    '<a href="{address}">Open the slides</a>'
+)
 DEFAULTS = {
     "--Voila.auto_token": "True",
     "--show_tracebacks": "True",
@@ -37,12 +42,18 @@ class Projector(Voila):  # type: ignore[misc]
     def launch_browser(self) -> None:
         token = self.identity_provider.token
         address = self.connection_url + (f"?token={token}" if token else "")
+        # Other users can read a browser's command line, so the token goes in a private file.
+        # Voila removes this folder when it stops.
+        descriptor, page = tempfile.mkstemp(".html", dir=self.connection_dir)
+        with open(descriptor, "w", encoding="utf-8") as file:
+            file.write(_OPENING_PAGE.format(address=escape(address)))
         try:
             browser = webbrowser.get(self.browser or None)
         except webbrowser.Error:
             self.log.warning("Found no browser. Open the address above in one.")
         else:
-            threading.Thread(target=browser.open, args=(address, self.webbrowser_open_new)).start()
+            arguments = Path(page).absolute().as_uri(), self.webbrowser_open_new
+            threading.Thread(target=browser.open, args=arguments).start()
 
 
 def serve(lecture: Lecture, options: list[str]) -> None:

@@ -1,11 +1,15 @@
 // Turns Voila's page into slides. `plan.slides` gives each one's kind and the places of its cells.
 function present(plan) {
+  const TEXT_FIELD = 'textarea, input:not([type=checkbox], [type=radio])';
+  const PAUSE = 2000;
   const slides = [];
   const asked = () => (location.hash === '#last' ? Infinity : parseInt(location.hash.slice(1)) || 1);
   const make = (tag, settings) => Object.assign(document.createElement(tag), settings);
   const counter = make('span');
   let place = asked();
-  let typed = '';
+  let typed = ''; // the digits of a slide's number
+  let shownAt = Infinity;
+  let typingUntil = 0;
 
   // The token has done its work, and the address is on show to a room.
   const address = new URL(location);
@@ -44,6 +48,14 @@ function present(plan) {
     footer.append(make('span', { textContent: plan.file }), counter, contents);
     if (plan.file) root.append(footer);
     show();
+    // Voila hides the slides until it has drawn their widgets.
+    new ResizeObserver(() => {
+      if (shownAt < Infinity || !root.offsetWidth) return;
+      shownAt = performance.now();
+      root.classList.add('shown');
+      show();
+    }).observe(root);
+    new MutationObserver(() => choose(chosen())).observe(root, { childList: true, subtree: true });
   }
 
   // A picture takes the room that the words leave. The type shrinks only if that is too little.
@@ -71,60 +83,124 @@ function present(plan) {
     const slide = slides[place - 1];
     if (!slide) return; // the chapter is still running
     slides.forEach((other) => { other.hidden = other !== slide; });
-    const end = place === slides.length && !plan.next ? ', the end' : '';
-    counter.textContent = `${place} / ${slides.length}${end}`;
+    count();
     fit(slide);
-    const data = slide.querySelector('textarea');
-    (data ?? slide).focus({ preventScroll: true });
-    data?.select();
+    slide.focus({ preventScroll: true });
+    choose(mainControl());
   }
 
-  function turn(step, wholeChapter) {
-    const beyond = slides.length && !slides[place - 1 + step];
+  function count() {
+    const end = place === slides.length && !plan.next ? ', the end' : '';
+    counter.textContent = typed ? `Enter goes to slide ${typed}` : `${place} / ${slides.length}${end}`;
+  }
+
+  function turn(step, wholeChapter, ready) {
+    const beyond = ready && !slides[place - 1 + step];
     const page = step > 0 ? plan.next : plan.before;
     if ((beyond || wholeChapter) && page) {
       location.href = `${page}${location.search}#${step < 0 && !wholeChapter ? 'last' : 1}`;
-    } else {
+    } else if (ready) {
       place += step;
       show();
     }
   }
 
+  // An explorer's sliders, choices and buttons. Those of a data box are not among them.
+  function controls() {
+    return [...slides[place - 1].querySelectorAll('.bayesinv-controls > *')];
+  }
+
+  function mainControl() {
+    return controls().find((control) => control.matches('.bayesinv-slider')) ?? controls()[0];
+  }
+
+  // The control that has the keys.
+  function chosen() {
+    return controls().find((control) => control.matches('.chosen')) ?? mainControl();
+  }
+
+  function choose(control) {
+    for (const other of controls()) other.classList.toggle('chosen', other === control);
+  }
+
   function arrow(key) {
     const slide = slides[place - 1];
-    const step = key === 'ArrowRight' || key === 'ArrowUp' ? 1 : -1;
-    const handle = slide?.querySelector('.noUi-handle');
-    const options = [...(slide?.querySelector('.bayesinv-choice')?.querySelectorAll('button') ?? [])];
-    if (handle) {
-      handle.focus();
-      handle.dispatchEvent(new KeyboardEvent('keydown', { key }));
-    } else if (options.length) {
-      options[options.findIndex((option) => option.matches('.mod-active')) + step]?.click();
-    } else if (slide?.matches('.contents')) {
-      const links = [...slide.querySelectorAll('li a')];
-      links[links.indexOf(document.activeElement) + (/Down|Right/.test(key) ? 1 : -1)]?.focus();
+    const step = key === 'ArrowRight' || key === 'ArrowDown' ? 1 : -1;
+    const neighbour = (all, one) => all[all.indexOf(one) + step];
+    const control = chosen();
+    if (slide.matches('.contents')) {
+      neighbour([...slide.querySelectorAll('li a')], document.activeElement)?.focus();
+    } else if (!control) {
+      slide.focus();
+    } else if (key === 'ArrowUp' || key === 'ArrowDown') {
+      const next = neighbour(controls(), control) ?? control;
+      (next.querySelector('.noUi-handle, .mod-active') ?? next).focus();
+    } else if (control.matches('.bayesinv-slider')) {
+      const handle = control.querySelector('.noUi-handle');
+      handle?.focus();
+      handle?.dispatchEvent(new KeyboardEvent('keydown', { key }));
+    } else if (control.matches('.bayesinv-choice')) {
+      const option = neighbour([...control.querySelectorAll('button')], control.querySelector('.mod-active'));
+      option?.focus();
+      option?.click();
+    } else if (step > 0) {
+      control.click();
     }
+  }
+
+  // A text field has the digits from a click or a Tab until its text is finished: after a paste,
+  // or a pause in the typing. A pause after "tails," is only a wait for the number.
+  function isTyping(target) {
+    if (!target.matches(TEXT_FIELD)) return false;
+    const awaited = /(^|[,;:=\t] *)$/.test(target.value);
+    return Date.now() < typingUntil || awaited || target.selectionStart < target.selectionEnd;
   }
 
   // Capturing, so that no slider or text box gets the clicker's keys first.
   addEventListener('keydown', (event) => {
     const { key, target } = event;
     if (!event.isTrusted || event.ctrlKey || event.altKey || event.metaKey) return;
-    const writing = target.matches('input, textarea, select');
     const number = typed;
-    typed = !writing && /^\d$/.test(key) ? typed + key : '';
+    // A click made while the chapter loads would skip its question, even if it arrives late.
+    const ready = event.timeStamp > shownAt;
+    typed = '';
     if (key === 'PageDown' || key === 'PageUp') {
-      turn(key === 'PageDown' ? 1 : -1, event.shiftKey);
+      turn(key === 'PageDown' ? 1 : -1, event.shiftKey, ready);
+    } else if (/^\d$/.test(key) && !isTyping(target)) {
+      typed = number + key;
+      if (target.matches(`${TEXT_FIELD}, select`)) slides[place - 1].focus();
     } else if (key === 'Enter' && number) {
       place = Number(number);
       show();
-    } else if (key.startsWith('Arrow') && !writing && !target.matches('.noUi-handle')) {
-      arrow(key);
+    } else if (key === 'Escape' && target.matches(TEXT_FIELD)) {
+      slides[place - 1].focus();
+    } else if (key.startsWith('Arrow') && !target.matches(/Up|Down/.test(key) ? 'textarea' : TEXT_FIELD)) {
+      if (ready) arrow(key);
     } else {
-      return;
+      return count();
     }
+    count();
     event.preventDefault();
     event.stopImmediatePropagation();
+  }, true);
+  addEventListener('input', ({ data, inputType }) => {
+    const pasted = data?.length > 1 || inputType?.startsWith('insertFrom');
+    typingUntil = pasted ? 0 : Date.now() + PAUSE;
+  }, true);
+  addEventListener('pointerdown', ({ target }) => {
+    if (target.matches(TEXT_FIELD)) typingUntil = Infinity;
+  }, true);
+  addEventListener('focusin', ({ target }) => {
+    typingUntil = Infinity;
+    const control = target.closest('.bayesinv-controls > *');
+    if (control) choose(control);
+  });
+  // A paste needs no click first, and replaces the data.
+  addEventListener('paste', () => {
+    const data = slides[place - 1]?.querySelector('textarea');
+    if (!data || document.activeElement.matches(TEXT_FIELD)) return;
+    data.focus();
+    data.select();
   }, true);
   addEventListener('hashchange', () => { place = asked(); show(); });
   addEventListener('resize', () => slides.forEach(fit));

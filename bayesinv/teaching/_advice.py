@@ -34,11 +34,7 @@ def follow_cells() -> None:
     shell: Any = get_ipython()
 
     def describe(request: Any) -> Cell:
-        identity = getattr(request, "cell_id", None) or _kernel.running()[0]
-        try:
-            return Cell(shell.transform_cell(request.raw_cell), identity)
-        except SyntaxError:
-            return Cell(request.raw_cell, identity)
+        return Cell(request.raw_cell, getattr(request, "cell_id", None) or _kernel.running()[0])
 
     def before(request: Any) -> None:
         HISTORY.begin(describe(request))

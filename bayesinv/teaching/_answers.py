@@ -32,7 +32,7 @@ def brief(value: Any, digits: int) -> str:
     return text if len(text) <= 300 else text[:300] + "…"
 
 
-def _numbers(value: Any) -> Any:
+def _as_numbers(value: Any) -> Any:
     """The value as an array of complex numbers, or None."""
     try:
         array = np.asarray(value)
@@ -63,13 +63,13 @@ class Judge:
             return got.keys() == want.keys() and all(self.agree(got[k], want[k]) for k in want)
         if isinstance(got, Set) and isinstance(want, Set):
             return got == want
-        a, b = _numbers(got), _numbers(want)
+        a, b = _as_numbers(got), _as_numbers(want)
         if a is not None and b is not None:
             return a.shape == b.shape and bool(self._close(a, b).all())
         if isinstance(got, int | Fraction) and not isinstance(want, str):
             return isinstance(want, int | Fraction) and got == want  # too large for a float
         if isinstance(got, str) or isinstance(want, str):
-            return _words(got) == _words(want)
+            return _normalised_text(got) == _normalised_text(want)
         return type(got) is type(want) and repr(got) == repr(want)
 
     def _close(self, got: Any, want: Any) -> Any:
@@ -86,17 +86,17 @@ class Judge:
 
     def slip(self, got: Any, want: Any) -> str | None:
         """What is the matter with a wrong answer, if it is a matter of form."""
-        a, b = _numbers(got), _numbers(want)
+        a, b = _as_numbers(got), _as_numbers(want)
         if b is None:
             return None
         if a is None:
-            if _numbers(_unquoted(got)) is None:
+            if _as_numbers(_unquoted(got)) is None:
                 return "the answer should be a number, not text." if isinstance(got, str) else None
             if "%" in str(got):
                 return "give a number, with no quotes and no per cent sign."
             return "that is text, because of its quotes. Give the number without them."
         if a.shape != b.shape:
-            hint = f"that is {_amount(a)}, and the answer is {_amount(b)}."
+            hint = f"that is {_describe_shape(a)}, and the answer is {_describe_shape(b)}."
             if isinstance(got, tuple) and not b.ndim:
                 hint += " In Python a comma separates numbers: write 12345.6, with no comma."
             return hint
@@ -133,12 +133,12 @@ def _too_few_digits(given: Any, due: Any) -> str | None:
     return None
 
 
-def _words(value: Any) -> str:
-    huge = isinstance(value, int | Fraction) and _numbers(value) is None
+def _normalised_text(value: Any) -> str:
+    huge = isinstance(value, int | Fraction) and _as_numbers(value) is None
     return (brief(value, 17) if huge else str(value)).strip().casefold().replace("’", "'")
 
 
-def _amount(array: Any) -> str:
+def _describe_shape(array: Any) -> str:
     if array.ndim > 1:
         return f"an array of shape {array.shape}"
     return f"a list of {array.size:,}" if array.ndim else "a single number"

@@ -42,14 +42,15 @@ class Verdict:
 
 
 def _run(candidate: Any, case: tuple[Any, ...] | None) -> Any:
+    """What a function gives for a case. A plain value stands for itself."""
     if case is None or not callable(candidate):
         return candidate
     with np.errstate(all="ignore"):
         return candidate(*copy.deepcopy(case))  # an answer may change its arguments
 
 
-def _blank(value: Any) -> bool:
-    return value is ... or (isinstance(value, list | tuple) and any(map(_blank, value)))
+def _is_blank(value: Any) -> bool:
+    return value is ... or (isinstance(value, list | tuple) and any(map(_is_blank, value)))
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class _Exercise:
 
     def mark(self, answer: Any) -> Verdict:
         waiting = "Not tried yet. Put your answer in place of the dots, and run both cells."
-        if _blank(answer):
+        if _is_blank(answer):
             return Verdict("waiting", waiting, self)
         for case in self.cases:
             if case is not None and not callable(answer):
@@ -85,7 +86,7 @@ class _Exercise:
             except Exception as error:
                 message = f"Not yet: {who} an error. {type(error).__name__}: {error!s:.300}"
                 return Verdict("wrong", message, self)
-            if _blank(got):
+            if _is_blank(got):
                 return Verdict("waiting", waiting, self)
             want = _run(self.right, case)
             if not self.judge.agree(got, want):

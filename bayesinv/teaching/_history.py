@@ -4,10 +4,11 @@ import ast
 import builtins
 import re
 import symtable
+import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-# For a cell that does not parse.
+# For a cell that does not parse, because of a slip or of IPython's own syntax.
 _DEFINED = re.compile(r"^(?:def|class)\s+(\w+)|^ ?(\w[\w, ]*?)\s*=(?!=)", re.MULTILINE)
 
 
@@ -29,14 +30,15 @@ class Cell:
         #: The names in the answer, if the cell ends with a call of `check`, and otherwise None.
         self.answer: set[str] | None = None
         try:
-            scope, statements = symtable.symtable(source, "cell", "exec"), ast.parse(source).body
+            with warnings.catch_warnings(action="ignore"):  # IPython gives the same ones
+                scope, tree = symtable.symtable(source, "cell", "exec"), ast.parse(source)
         except SyntaxError:
             self.sets = set(re.findall(r"\w+", " ".join(map(" ".join, _DEFINED.findall(source)))))
             return
         self.sets = {s.get_name() for s in scope.get_symbols() if s.is_local()}
         self.uses = _globals_used(scope) - self.sets
         self.functions = {part.get_name(): _globals_used(part) for part in scope.get_children()}
-        match statements[-1:]:
+        match tree.body[-1:]:
             case [ast.Expr(ast.Call(ast.Name("check"), arguments))]:
                 nodes = ast.walk(arguments[0]) if arguments else ()
                 self.answer = {node.id for node in nodes if isinstance(node, ast.Name)}

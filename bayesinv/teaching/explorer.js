@@ -37,13 +37,22 @@ new MutationObserver((changes) => {
   }
 }).observe(box, { childList: true, subtree: true, attributeFilter: ['aria-valuenow'], attributeOldValue: true });
 
-// Run All leaves JupyterLab at the foot of the chapter. The first box takes the reader back up.
+// ipywidgets keeps every key of a text field from JupyterLab, which must see Ctrl+S to save.
+box.addEventListener('keydown', (event) => {
+  if ((event.ctrlKey || event.metaKey) && event.keyCode === 83) event.stopPropagation = () => {};
+}, true);
+
+// Run All leaves JupyterLab at the foot of the chapter. The first box takes the reader back up,
+// unless stopped.js has taken them to an error.
 const page = box.closest('.jp-WindowedPanel-outer');
 const cells = [...(page?.querySelectorAll('.jp-Cell') ?? [])];
 const foot = cells.at(-1);
 if (foot?.matches('.jp-MarkdownCell.jp-mod-active') && !cells.at(-2)?.contains(box) &&
     page.querySelector('.bayesinv-live') === box) {
-  setTimeout(() => foot.getBoundingClientRect().top < innerHeight && page.scrollTo(0, 0), 600);
+  setTimeout(() => {
+    const atFoot = foot.getBoundingClientRect().top < innerHeight;
+    if (atFoot && !page.querySelector('.bayesinv-stopped')) page.scrollTo(0, 0);
+  }, 600);
 }
 
 // A message over 10 MiB breaks Jupyter's socket, and the button with it, so the file must be

@@ -9,7 +9,7 @@ message.className = 'bayesinv-stopped';
 message.setAttribute('role', 'alert');
 message.style.cssText = 'border-left: 4px solid #b07a00; padding: 0.3em 0.8em';
 message.textContent = 'Run All stopped at this cell, so the pictures below it are missing. ' +
-  'Mend it, or put its dots back, and choose Run ▸ Run All Cells again.';
+  'When the error is mended, choose Run ▸ Run All Cells again.';
 this.after(message);
 
 // Pictures above may still be arriving, so hold the cell in view until the reader takes over.

@@ -43,6 +43,7 @@ def test_a_chapter_from_opening_to_reopening(lab, page, work, chapter_name):
     for explorer in page.locator(".bayesinv-live:has(img)").all():
         work(explorer)
     expect(page.locator(ERRORS)).to_have_count(0)
+    expect(page.get_by_text("was overwritten in")).to_have_count(0)
 
     driver.save(page)
     driver.stop_kernels(page)

@@ -7,7 +7,9 @@ import re
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import nbformat
 import pytest
@@ -81,9 +83,18 @@ def test_the_whole_course_by_page_down_alone(page, tmp_path):
 
 
 def test_a_lecture_by_keys_with_the_coin_tossing(page, tmp_path):
-    with driver.serve(["present", "6", "13"], tmp_path) as address:
+    with driver.serve(["present", "3", "6", "13"], tmp_path) as address:
         page.goto(address)
         slides.wait_until_shown(page)
+        numbers = page_down_to(page, ".noUi-handle").locator(".bayesinv-live .bayesinv-numbers")
+        press(page, *["ArrowLeft"] * 8)
+        expect(numbers).to_contain_text("slope0.00")
+        press(page, "ArrowDown", *["ArrowLeft"] * 4, "ArrowDown", "ArrowRight")
+        expect(numbers).to_contain_text("floor at q0.138")
+        press(page, "ArrowUp", "ArrowUp", *["ArrowLeft"] * 5)
+        expect(numbers).to_contain_text("slope0.00")
+
+        on_to(page, "06-fair", "Shift+PageDown")
         slide = page_down_to(page, ".noUi-handle")
         place = page.url
         press(page, "ArrowRight")
@@ -97,7 +108,8 @@ def test_a_lecture_by_keys_with_the_coin_tossing(page, tmp_path):
         assert page.url == place and slide.locator(".noUi-handle").count() == 2
 
         on_to(page, "13-your-own-data", "Shift+PageDown")
-        page_down_to(page, "textarea")
+        page_down_to(page, "textarea").locator("textarea").click()
+        press(page, "Control+a")
         page.keyboard.insert_text("heads,150\ntails,150")
         expect(slide.get_by_role("status").first).to_contain_text("n = 300")
         assert faults(page, "the data box")[0] == []
@@ -120,6 +132,102 @@ def test_a_lecture_by_keys_with_the_coin_tossing(page, tmp_path):
         assert re.search(r"(\d+) / \1\b", page.locator("#place").inner_text())
         log = (tmp_path / ".log").read_text()
         assert log.count("Kernel started") - log.count("Kernel shutdown") == 1
+
+
+TALK = [
+    "# A talk",
+    "from bayesinv.teaching import Button, Choice, DataBox, Slider, explore",
+    "A question?",
+    """@explore("Nothing but its caption.")
+def dials(ax, side=Choice("side", ["H", "T"]), a=Slider("first", 0, 9, 0),
+          b=Slider("second", 0, 9, 0), tosses=Button("Toss")):
+    return {"state": f"{side} {a} {b} {tosses}"}""",
+    "box = DataBox(text='TTT')",
+    "The last slide.",
+]
+
+
+@pytest.fixture(scope="module")
+def talk(tmp_path_factory):
+    """The folder in which a short talk is being presented, and its address."""
+    home = tmp_path_factory.mktemp("talk")
+    cells = [new_code_cell(source) for source in TALK]
+    for place in (0, 2, 5):
+        cells[place] = new_markdown_cell(TALK[place], metadata={"tags": ["slide"] if place else []})
+    wait = "import os, time\nwhile os.path.exists('hold'):\n    time.sleep(0.05)"
+    nbformat.write(nbformat.v4.new_notebook(cells=[*cells, new_code_cell(wait)]), home / "a.ipynb")
+    with driver.serve(["present", "a.ipynb"], home) as address:
+        yield home, address
+
+
+def test_the_token_reaches_the_browser_in_a_private_file(talk, page):
+    home, address = talk
+    command_line = (home / ".opened").read_text().strip()
+    assert address.split("token=")[1] not in command_line
+    assert Path(url2pathname(urlsplit(command_line).path)).stat().st_mode & 0o077 == 0
+    page.goto(address.split("?")[0])
+    assert "/login" in page.url
+    page.goto(command_line)
+    expect(page.locator(slides.SLIDE)).to_contain_text("A talk")
+    assert "token" not in page.url
+
+
+def test_clicks_while_it_loads_skip_nothing_and_the_arrows_reach_every_control(talk, page):
+    home, address = talk
+    (home / "hold").touch()
+    page.goto(address, wait_until="commit")
+    page.wait_for_function("typeof present == 'function'", polling=100)
+    press(page, "PageDown", "PageDown")
+    (home / "hold").unlink()
+    slides.wait_until_shown(page)
+    expect(page.locator("#place")).to_contain_text("1 / 5")
+
+    slide = page_down_to(page, ".noUi-handle")
+    for keys, chosen, state in [
+        ("", "first", "H 0 0 0"),
+        ("Right Right Left", "first", "H 1 0 0"),
+        ("Down Right Right", "second", "H 1 2 0"),
+        ("Down Right", "Toss", "H 1 2 1"),
+        ("Up Up Up Up Right", "side", "T 1 2 1"),
+        ("Down Down Down Down Down Right", "Reset", "H 0 0 0"),
+    ]:
+        press(page, *(f"Arrow{key}" for key in keys.split()))
+        expect(slide.locator(".bayesinv-live .bayesinv-numbers")).to_contain_text(state)
+        expect(slide.locator(".chosen")).to_contain_text(chosen)
+        expect(slide.locator(".chosen")).not_to_have_css("box-shadow", "none")
+
+
+def test_a_clicker_never_edits_the_data(talk, page):
+    page.clock.install()
+    page.goto(talk[1])
+    slides.wait_until_shown(page)
+    box = page_down_to(page, "textarea").locator(".bayesinv-live")
+    data, kind = page.locator("textarea"), page.locator("select").first
+
+    def clicker_leaves(text):
+        expect(data).to_have_value(text)
+        chosen = kind.input_value()
+        press(page, "ArrowDown", "5", "Enter")
+        expect(page.locator(slides.SLIDE)).to_contain_text("The last slide")
+        press(page, "PageUp", "b", ".", "ArrowDown", "ArrowRight", "Enter")
+        expect(box).to_be_visible()
+        assert (data.input_value(), kind.input_value()) == (text, chosen)
+
+    clicker_leaves("TTT")
+    page.clock.pause_at(page.evaluate("Date.now() / 1000") + 600)
+    data.click()
+    press(page, "Control+a")
+    page.keyboard.type("heads,148\ntails,")
+    page.clock.fast_forward(30_000)  # while the hands are counted
+    page.keyboard.type("152")
+    page.clock.fast_forward(3_000)
+    clicker_leaves("heads,148\ntails,152")
+
+    data.focus()
+    press(page, "Control+a", "Control+c", "Delete", "H", "Escape", "Control+v")
+    clicker_leaves("heads,148\ntails,152")
+    kind.focus()
+    clicker_leaves("heads,148\ntails,152")
 
 
 def test_an_edited_chapter_with_only_key_tags(page, tmp_path):

@@ -2,7 +2,9 @@
 
 import json
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell
 from playwright.sync_api import expect
 
 from tools import browser as driver
@@ -41,6 +43,37 @@ def test_the_first_chapter_and_an_error_in_an_answer(lab, page):
         driver.wait_for_kernel(page)
         page.keyboard.press("Shift+Enter")
         expect(page.locator(".jp-OutputArea [role=status]").last).to_contain_text(mark)
+
+
+def test_run_all_ends_at_an_error_and_saving_works_from_a_number_box(lab, page, tmp_path):
+    prose = "Prose.\n\n" * 40
+    picture = "@explore('A picture.')\ndef {}(ax, n=Slider('tosses', 0, 9, 0)): pass"
+    sources = [
+        "from bayesinv.teaching import Slider, explore",
+        "early = (1",
+        picture.format("first"),
+        "late = 1 / 0",
+        picture.format("second"),
+    ]
+    cells = [c for source in sources for c in (new_code_cell(source), new_markdown_cell(prose))]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    path = tmp_path / "bayesinv-course" / "short.ipynb"
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), path)
+    driver.open_in_lab(page, lab, path.name)
+    for name in ("early", "late"):
+        driver.run_all(page)
+        cell = page.locator(".jp-CodeCell", has_text=f"{name} =")
+        expect(cell.get_by_text("Run All stopped at this cell")).to_be_in_viewport()
+        run(page, cell, f"{name} = nothing")
+        expect(cell).to_contain_text("NameError")
+        driver.wait_for_kernel(page)
+        expect(page.locator(".bayesinv-stopped")).to_have_count(0)
+        run(page, cell, f"{name} = 1")
+
+    page.locator(".bayesinv-readout input").click()
+    with page.expect_response(lambda r: r.request.method == "PUT" and "contents/short" in r.url):
+        page.keyboard.press("Control+s")
+    assert "late = 1" in [cell.source for cell in nbformat.read(path, as_version=4).cells]
 
 
 def test_typing_a_number_then_restarting(lab, page):

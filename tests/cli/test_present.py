@@ -1,12 +1,16 @@
 """Which file `present` shows, and how it cuts a chapter into slides."""
 
+import os
 import shutil
+import subprocess
+import sys
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from bayesinv import cli
+from bayesinv.cli._handout import publish
 from bayesinv.cli._lecture import Lecture
 from bayesinv.cli._slides import Deck
 from tools.chapters import CHAPTERS, ROOT
@@ -31,6 +35,22 @@ def test_in_a_pipe_it_lists_the_chapters_and_it_refuses_what_is_none(capsys, fol
     for name, cause in [("66", "no chapter '66'"), ("notes.ipynb", "not a notebook")]:
         assert cli.main(["present", name]) == 1
         assert cause in capsys.readouterr().err
+
+
+def test_the_list_survives_damaged_notebooks_and_the_pipe_of_windows(folder):
+    for chapter in (CHAPTERS[3], CHAPTERS[6]):
+        shutil.copy(chapter, folder)
+    whole = '{"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": %s}'
+    cell = '[{"cell_type": "markdown", "metadata": %s, "source": %s}]'
+    damaged = ["", "[]", '{"nbformat": 4}', '{"nbformat": 9}', whole % "null", whole % "[{}]"]
+    damaged += [whole % (cell % parts) for parts in [("{}", "7"), ('{"tags": null}', '"Text"')]]
+    for number, content in enumerate(damaged, 20):
+        (folder / f"{number}-damaged.ipynb").write_text(content)
+    command, pipe = [sys.executable, "-m", "bayesinv", "present"], {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(command, env=os.environ | pipe, capture_output=True, encoding="cp1252")
+    assert done.returncode == 0, done.stderr
+    assert "-coordinates" in done.stdout and "6. Fair or don't know" in done.stdout
+    assert done.stderr.count("Left out: ") == len(damaged)
 
 
 @pytest.mark.parametrize("name", ["6", "06", "fair-or-dont-know", FAIR])
@@ -100,6 +120,44 @@ def test_tags_and_jupyter_s_metadata_make_slides(folder):
         ["## Summary", "- All."],
     ]
     assert sum(cell.cell_type == "code" for cell in deck.cells) == 4
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "![a](Screenshot%20(1).png)",
+        "(see ![a](Screenshot (1).png), above)",
+        '![a](<Screenshot (1).png> "A title (mine)")',
+        "![Screenshot (2).png](attachment:Screenshot%20(2).png)",
+        "![a][shot]\n\n[shot]: Screenshot%20(1).png 'A title'",
+        '<img src="Screenshot (1).png" width="300">',
+        "![a](Bayes'%20rule.png)",
+        """<img src="Bayes' rule.png">""",
+    ],
+)
+def test_a_picture_is_found_whatever_its_name(folder, markup):
+    for name in ("Screenshot (1).png", "Bayes' rule.png"):
+        (folder / name).write_bytes(b"pixels")
+    pasted = {"Screenshot (2).png": {"image/png": "cGl4ZWxz"}}
+    cell = new_markdown_cell(markup, attachments=pasted, metadata={"tags": ["slide"]})
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), folder / "mine.ipynb")
+    (shown,) = words(Deck(folder / "mine.ipynb"))[1]
+    before, after = shown.split("data:image/png;base64,cGl4ZWxz")
+    assert markup.startswith(before) and markup.endswith(after) and ".png" not in after
+
+
+@pytest.mark.parametrize(("marks", "published"), [("##", False), ("###", True)])
+def test_an_added_slide_s_heading_leaves_the_chapter_s_alone(folder, marks, published):
+    notebook = nbformat.read(ROOT / "notebooks" / FAIR, as_version=4)
+    place = next(i for i, c in enumerate(notebook.cells) if "key" in c.metadata.get("tags", []))
+    aside = new_markdown_cell(f"{marks} An aside\n\nMy words.", metadata={"tags": ["slide"]})
+    notebook.cells.insert(place, aside)
+    if published:
+        publish(notebook, FAIR)
+    nbformat.write(notebook, folder / FAIR)
+    slides = words(Deck(folder / FAIR))
+    slides.remove(["## An aside", "My words."])
+    assert slides == words(Deck(ROOT / "notebooks" / FAIR))
 
 
 def test_each_explorer_has_its_task_on_its_slide(chapter_name):

@@ -156,6 +156,11 @@ function present(plan) {
     return Date.now() < typingUntil || awaited || target.selectionStart < target.selectionEnd;
   }
 
+  // A clicker's third button sends B or a full stop. On a new line, a B begins a label.
+  function blanksTheScreen(key, field) {
+    return /^[b.]$/i.test(key) && !isTyping(field) && /\S$/.test(field.value);
+  }
+
   // Capturing, so that no slider or text box gets the clicker's keys first.
   addEventListener('keydown', (event) => {
     const { key, target } = event;
@@ -172,7 +177,7 @@ function present(plan) {
     } else if (key === 'Enter' && number) {
       place = Number(number);
       show();
-    } else if (key === 'Escape' && target.matches(TEXT_FIELD)) {
+    } else if (target.matches(TEXT_FIELD) && (key === 'Escape' || blanksTheScreen(key, target))) {
       slides[place - 1].focus();
     } else if (key.startsWith('Arrow') && !target.matches(/Up|Down/.test(key) ? 'textarea' : TEXT_FIELD)) {
       if (ready) arrow(key);

@@ -226,8 +226,11 @@ def test_a_clicker_never_edits_the_data(talk, page):
     data.focus()
     press(page, "Control+a", "Control+c", "Delete", "H", "Escape", "Control+v")
     clicker_leaves("heads,148\ntails,152")
+    data.fill("heads,31")
+    press(page, ".", "b")
+    clicker_leaves("heads,31")
     kind.focus()
-    clicker_leaves("heads,148\ntails,152")
+    clicker_leaves("heads,31")
 
 
 def test_an_edited_chapter_with_only_key_tags(page, tmp_path):

@@ -1,8 +1,8 @@
 """Count the outcomes in a student's own data.
 
-A source becomes rows of cells (`_source`, `_text`, `_typed`, `_workbook`). `_layout` sets titles,
-notes and `_totals` aside, and `_shapes` says which shapes fit the `_table`. If one does,
-`_observations` or `_counts` reads it. If several do, `_attempt` tries the arguments for each.
+A source becomes a `_sheet` of cells (`_source`, `_text`, `_workbook`). `_layout` finds its header,
+and `_shapes` the columns to count, which `_observations` or `_tallies` turn into `_outcomes`. Each
+step follows the caller's `_selection`, or else what is evident, or else raises a question.
 """
 
 from bayesinv.reading._outcomes import Reading

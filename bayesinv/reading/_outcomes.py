@@ -1,19 +1,16 @@
-"""From labels as they were typed to outcomes: merged, put in order, and declared."""
+"""From labels as they were typed to outcomes: merged, checked, completed and put in order."""
 
-import difflib
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from itertools import combinations
 
-from bayesinv.reading._cells import COIN, integer, key, quote, some
-from bayesinv.reading._sheet import Sheet
-
-#: Outcomes that come in twos. The first counts as heads.
-PAIRS = re.findall(
-    r"(\w+)/(\w+)",
-    "h/t heads/tails head/tail 1/0 yes/no y/n t/f true/false success/failure win/loss hit/miss "
-    "up/down boys/girls kopf/zahl pile/face kop/munt cara/cruz testa/croce ja/nein oui/non",
-)
+from bayesinv.reading import _words as words
+from bayesinv.reading._layout import Table
+from bayesinv.reading._selection import declaring
+from bayesinv.reading._sheet import Question, quote, some
+from bayesinv.reading._words import key, sameness
 
 
 @dataclass(frozen=True)
@@ -36,100 +33,132 @@ class Reading:
 
     def __repr__(self) -> str:
         pairs = zip(self.labels, self.counts, strict=True)
-        found = some((f"{quote(label)} {count:,}" for label, count in pairs), 50)
+        found = some((f"{label!r} {count:,}" for label, count in pairs), 50)
         return "\n".join([f"n = {self.n:,}: {found}", *self.notes])
 
 
-def pair_of(keys: Iterable[str]) -> tuple[str, ...]:
-    """The known pair to which all of these belong, if there is one."""
-    found = set(keys)
-    return next((pair for pair in PAIRS if found and found <= set(pair)), ())
+def gather(
+    found: Mapping[str, int],
+    table: Table,
+    lines_of: Callable[[set[str]], list[int]] = lambda _: [],
+    sequence: Iterable[str] | None = None,
+) -> Reading:
+    """Gather the spellings that were found, with their counts, into outcomes.
 
-
-def tally(spellings: Mapping[str, int], sheet: Sheet, sequence: Iterable[str] | None) -> Reading:
-    """Gather the spellings into outcomes."""
-    declared, groups = sheet.ask.declared, dict[str, list[str]]()
-    same = _likeness(spellings, declared)
-    for spelling in spellings:
-        groups.setdefault(same(spelling), []).append(spelling)
-    names = {k: max(group, key=spellings.__getitem__) for k, group in groups.items()}
-    names = {k: k if integer(k) is not None else name for k, name in names.items()}
-    names = {same(label): label for label in declared} or _in_order(names)
-    counts = {name: sum(spellings[s] for s in groups.get(k, [])) for k, name in names.items()}
-    label_of = {spelling: names[k] for k, group in groups.items() for spelling in group}
-    _note(label_of, counts, sheet)
-    if not declared:
-        _doubt_gaps(counts, sheet)
-        _doubt_spellings(label_of, counts, sheet)
+    `lines_of` gives the lines on which some spellings stand.
+    """
+    declared = table.selection.outcomes or (list(found) if table.is_saved_table else [])
+    same, observed = sameness(declared), sequence is not None
+    commonest: dict[str, str] = {}
+    for spelling in sorted(found, key=found.__getitem__, reverse=True):
+        commonest.setdefault(same(spelling), spelling)
+    totals = Counter[str]()
+    for spelling, count in found.items():
+        totals[commonest[same(spelling)]] += count
+    if declared:
+        allowed = set(map(same, declared))
+        strays = [label for label in totals if same(label) not in allowed]
+        cause = f"is not among the outcomes {some(declared)}."
+    else:
+        _doubt_case(found, totals)
+        strays, cause = _strays(totals, table.heading, observed)
+    if strays:
+        keys = set(map(same, strays))
+        lines = lines_of({spelling for spelling in found if same(spelling) in keys})
+        if declared or not lines or not all(map(table.vouches_for, lines)):
+            place = f" on line {lines[0]}" if lines else ""
+            way = {"outcomes": None} if declared else declaring(totals)
+            raise table.fault(lines, f"{quote(strays[0])}{place} {cause}", way)
+    labels = declared or _complete(totals, table.heading, observed)
+    counts = [totals[commonest.get(same(label), "")] for label in labels]
+    if unseen := some(quote(label) for label, n in zip(labels, counts, strict=True) if not n):
+        table.notes.append(f"Never seen, but kept as possible: {unseen}.")
+    if len(labels) == 1:
+        table.notes.append("Only one outcome occurs. Name the others that could with outcomes=.")
+    if len(labels) == 2:
+        table.notes.append(f"{quote(labels[0])} comes first, and counts as heads.")
+    names = {same(label): label for label in labels}
+    label_of = {spelling: names[same(spelling)] for spelling in found}
     order = None if sequence is None else tuple(map(label_of.__getitem__, sequence))
-    return Reading(tuple(counts), tuple(counts.values()), order, tuple(sheet.notes))
+    return Reading(tuple(labels), tuple(counts), order, tuple(table.notes))
 
 
-def _note(label_of: dict[str, str], counts: dict[str, int], sheet: Sheet) -> None:
-    if merged := some(f"{quote(a)} as {quote(b)}" for a, b in label_of.items() if a != b != key(a)):
-        sheet.notes.append(f"Counted {merged}.")
-    if unseen := some(quote(name) for name, n in counts.items() if not n):
-        sheet.notes.append(f"Never seen, but kept as possible: {unseen}.")
-    if len(counts) == 1 and not sheet.ask.declared:
-        sheet.notes.append("Only one outcome occurs. Name the others that could with outcomes=.")
-    if len(counts) == 2:
-        sheet.notes.append(f"{quote(next(iter(counts)))} comes first, and counts as heads.")
+def _doubt_case(spellings: Iterable[str], merged: Iterable[str]) -> None:
+    """Ask whether AA, Aa and aa are one outcome, as Red and red are."""
+    genes = [s for s in spellings if re.fullmatch(r"(?i)(([^\W\d])\2){1,3}", s)]
+    if len(set(map(key, genes))) < len(genes):
+        cause = f"{some(map(quote, genes))} may be one outcome or several."
+        raise Question(cause, declaring(spellings), declaring(merged))
 
 
-def _likeness(spellings: Iterable[str], declared: list[str]) -> Callable[[str], str]:
-    """A function that gives equal values to the spellings of one outcome."""
-
-    def coin(label: str) -> str:
-        return COIN.get(key(label), key(label))
-
-    keys = set(map(key, [*spellings, *declared]))
-    tossed = len(keys & set(COIN)) > len(keys - set(COIN))
-    for same in (coin, key) if tossed else (key,):
-        if len(set(map(same, declared))) == len(declared):
-            return same
-    return str  # the declared outcomes differ only in case, as AA, Aa and aa do
-
-
-def undeclared(spellings: Collection[str], declared: list[str]) -> list[str]:
-    same = _likeness(spellings, declared)
-    allowed = set(map(same, declared))
-    return [spelling for spelling in spellings if same(spelling) not in allowed]
-
-
-def _in_order(names: dict[str, str]) -> dict[str, str]:
-    """Heads first, numbers by size, and anything else as it came."""
-    if len(names) == 1:
-        ((k, name),) = names.items()
-        if (pair := pair_of([key(name)])) and k not in ("n", "y", "f", "face"):
-            other = pair[pair[0] == key(name)]
-            styled = other.upper() if name.isupper() else other.title() if name.istitle() else other
-            names = {**names, COIN.get(other, other): styled}
-    if set(names) != {"0", "1"} and all(integer(k) is not None for k in names):
-        return dict(sorted(names.items(), key=lambda item: int(item[0])))
-    pair = next((p for p in PAIRS if set(p) <= set(names) and len(names) <= 3), ())
-    return {k: names[k] for k in (*pair, *names)}
+def _strays(totals: Counter[str], heading: str, observed: bool) -> tuple[list[str], str]:
+    """The labels that may be slips or notes, and the reason."""
+    others = [label for label in totals if key(label) not in ("h", "t")]
+    are_words = not all(map(words.ANSWER.fullmatch, others))
+    if len(totals) - len(others) == 2 and len(others) < 3 and are_words:
+        return others, "may be a slip or a note, not a third outcome."
+    others = [label for label in totals if not words.INTEGER.fullmatch(label)]
+    if observed and 2 * sum(totals[label] for label in others) < totals.total():
+        if others:
+            return others, "is not a whole number, as the others are."
+        is_coin = re.search(r"(?i)coin|toss|flip|heads", heading)
+        is_die = words.DIE.fullmatch(heading) or words.RESULT.fullmatch(heading)
+        scale = (
+            {"0", "1"}
+            if is_coin or totals["0"] + totals["1"] + 1 == totals.total()
+            else words.FACES
+        )
+        others = [label for label in totals if label not in scale]
+        if (is_coin or is_die) and len(others) == 1 and 10 * totals[others[0]] < totals.total():
+            return others, f"may be a slip, since the others are {some(sorted(scale))}."
+    for (common, many), (rare, few) in combinations(totals.most_common(200), 2):
+        if few <= max(1, many / 2) and _may_be_slip(rare.casefold(), common.casefold()):
+            return [rare], f"may be a slip for {quote(common)}."
+    return [], ""
 
 
-def _doubt_gaps(counts: dict[str, int], sheet: Sheet) -> None:
-    """Doubt numbers of which some are missing, as a face that was never rolled is."""
-    numbers = sorted(value for value in map(integer, counts) if value is not None)
-    if len(numbers) == len(counts) > 1 and 0 <= numbers[0] < numbers[-1] < 1000:
-        die = numbers[0] >= 1 and numbers[-1] <= 6 and numbers != [1, 2]
-        span = range(1, 7) if die else range(numbers[0], numbers[-1] + 1)
-        if gaps := some(sorted(set(span) - set(numbers))):
-            remedy = {"outcomes": f"{span[0]}-{span[-1]}"}
-            sheet.doubt(f"There is no {gaps}, but perhaps there could have been.", remedy)
+def _may_be_slip(rare: str, common: str) -> bool:
+    if len(rare) == 1 and common.startswith(rare):
+        return bool(words.pair_of([common]))  # as y is among yes and no
+    if words.ANSWER.fullmatch(rare) or re.search(r"\d|(?<!')\b\w\b|[+-]( |$)", f"{rare} {common}"):
+        return False  # Option A is no slip for Option B
+    is_long = len(common) > 3 or len(rare) > 3 or words.ANSWER.fullmatch(common)
+    return bool(is_long) and words.is_slip(rare, common)
 
 
-def _doubt_spellings(label_of: dict[str, str], counts: dict[str, int], sheet: Sheet) -> None:
-    """Doubt that Aa and AA are one outcome, and that "gren" and "green" are two."""
-    if len(label_of) > 50:
-        return
-    if genes := [a for a, b in label_of.items() if a != b and re.fullmatch(r"(?i)((\w)\2)+", a)]:
-        cause = f"{quote(genes[0])} was counted as {quote(label_of[genes[0]])}, but may differ."
-        sheet.doubt(cause, {"outcomes": ", ".join(label_of)})
-    named = [label for label in counts if re.fullmatch(r"\D{4,39}", label)]
-    for label in (label for label in named if 0 < counts[label] <= 2):
-        common = [other for other in named if counts[other] > 2 * counts[label]]
-        for alike in difflib.get_close_matches(label, common, 1, 0.8):
-            sheet.doubt(f"{quote(label)} is counted apart from {quote(alike)}. A slip?", {})
+def _complete(totals: dict[str, int], heading: str, observed: bool) -> list[str]:
+    """The outcomes in order, with the other side of a coin and the missing faces of a die."""
+    labels = list(totals)
+    if words.pair_of(labels) == ("h", "t"):
+        return ["H", "T"]
+    if len(labels) == 1 and (pair := words.pair_of(labels)) and labels[0].casefold() not in "nyf":
+        other = next(word for word in pair if word != labels[0].casefold())
+        styled = other.upper() if labels[0].isupper() else other
+        labels.append(other.title() if labels[0].istitle() else styled)
+    if set(labels) != {"0", "1"} and all(map(words.INTEGER.fullmatch, labels)):
+        return _scale(sorted(labels, key=int), sum(totals.values()), heading, observed)
+    keys = {key(label): label for label in labels}
+    pair = next((pair for pair in words.PAIRS if set(pair) <= set(keys) and len(keys) < 4), ())
+    return [keys[k] for k in dict.fromkeys([*pair, *keys])]
+
+
+def _scale(labels: list[str], n: int, heading: str, observed: bool) -> list[str]:
+    """The numbers that could have occurred, given those that did."""
+    low, high = int(labels[0]), int(labels[-1])
+    die, span = sorted(words.FACES), {"outcomes": f"{min(low, 1)}-{high}"}
+    if set(labels) <= words.FACES:
+        # A fair die that is rolled this often all but surely shows a higher face.
+        may_be_die = (high / 6) ** n > 0.001
+        if high == 6 or (may_be_die and observed and words.DIE.fullmatch(heading)):
+            return die
+        if may_be_die and high > 2 and observed and words.RESULT.fullmatch(heading):
+            cause = f"There is no 6, so these may be rolls of a die, or a scale up to {high}."
+            raise Question(cause, {"outcomes": "1-6"}, span)
+        if high == 5 and observed:
+            return die[:5]
+    if observed and high - low >= len(labels):
+        gap = next((i for i, label in enumerate(labels, low) if int(label) != i), low)
+        ways = [{"outcomes": f"{low}-{high}"}] if low >= 0 and high - low < 3 * len(labels) else []
+        cause = f"There is no {gap}, which may be an outcome that did not occur, or none at all."
+        raise Question(cause, *ways, declaring(labels))
+    return labels

@@ -2,14 +2,21 @@
 
 import os
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 from typing import IO, Any, Literal
 
-from bayesinv.reading import _source
-from bayesinv.reading._attempt import brief, read, remedies
-from bayesinv.reading._outcomes import Reading
-from bayesinv.reading._sheet import Ask, Refusal, Sheet, written
-from bayesinv.reading._text import from_text
-from bayesinv.reading._workbook import from_workbook
+from bayesinv.reading import _observations, _tallies
+from bayesinv.reading import _words as words
+from bayesinv.reading._layout import Table, lay_out
+from bayesinv.reading._outcomes import Reading, gather
+from bayesinv.reading._selection import select
+from bayesinv.reading._shapes import choose
+from bayesinv.reading._sheet import Arguments, Question, Sheet, some
+from bayesinv.reading._source import open_sheets
+
+MOST_OFFERS = 6
+#: Arguments that answer a question, and what they give, or None if another question follows.
+Offer = tuple[Arguments, Reading | None]
 
 
 def read_counts(
@@ -19,57 +26,112 @@ def read_counts(
     column: str | int | Iterable[str | int] | None = None,
     outcomes: Iterable[str | int] | None = None,
     kind: Literal["observations", "counts"] | None = None,
+    rows: str | None = None,
+    skip: str | int | Iterable[int] | None = None,
+    header: bool | None = None,
 ) -> Reading:
     """Count the outcomes in typed text, a CSV file, an .xlsx workbook or a Python collection.
 
     Give either `text` or `source`: a path, an open file or bytes, of up to 50 MB, or else a list,
-    an array, a pandas Series or a mapping of counts. The data may be a sequence (HTHH, 0/1, words,
-    rolls), columns of observations, labels and counts, or a column of counts for each outcome.
-    The result has `.labels`, `.counts`, `.sequence` and `.notes`, which say how they were read.
+    an array, a pandas Series or DataFrame, or a mapping of counts. The data may be a sequence
+    (HTHH, 0/1, words, rolls), columns of observations, labels and counts, or a column of counts
+    for each outcome. The result has `.labels`, `.counts`, `.sequence` and `.notes`.
 
-    What is wrong or ambiguous raises `ValueError`. It names the line, and the arguments that
-    would give a reading:
+    Data that are wrong, or can mean two things, raise `ValueError`. It names the cause, and the
+    arguments that settle it:
 
-    - `column` is a heading, a number counted from 1, a list of them, cells such as ``"B1:C9"``
-      or lines such as ``"2:9"``, or columns and then lines, as in ``"Coin, 1:9"``. ``"Monday!"``
-      or ``"Monday!Coin"`` also chooses a sheet.
+    - `column` is a heading, a number counted from 1, a list of them, or cells such as
+      ``"B1:C9"``. ``"Monday!"`` or ``"Monday!Coin"`` also chooses a sheet.
     - `outcomes` lists all that could have occurred, in the order wanted: a list, or a string
       such as ``"H, T"`` or ``"1-6"``.
     - `kind` says whether numbers are ``"observations"`` or ``"counts"``.
+    - `rows` gives the first and last lines of the table, header included, as in ``"2:9"``.
+    - `skip` lists lines to leave out.
+    - `header` says whether the first line of the table holds headings.
 
     >>> reading = read_counts(text="TTTHH HTHTT")
     >>> reading.labels, reading.counts
     (('H', 'T'), (4, 6))
-    >>> read_counts([3, 6, 1, 6], kind="observations", outcomes="1-6").counts
+    >>> read_counts([3, 6, 1, 6], kind="observations").counts
     (1, 0, 1, 0, 0, 2)
     """
     if (source is None) == (text is None):
         raise ValueError("Give either source (a path, an open file or bytes) or text=, not both.")
     if not isinstance(text, str | None):
         raise ValueError(f"text must be a string, not {type(text).__name__}.")
-    if kind not in (None, "observations", "counts"):
-        raise ValueError(f"kind must be 'observations' or 'counts', not {kind!r:.60}.")
-    given = [[*x] if isinstance(x, Iterator) else x for x in (column, outcomes)]  # to use again
-    ask, sheets = Ask(given[0], given[1], kind), []
+    given = {"column": column, "outcomes": outcomes, "skip": skip}
+    given = {name: list(x) if isinstance(x, Iterator) else x for name, x in given.items()}
+    arguments = given | {"kind": kind, "rows": rows, "header": header}
     try:
         sheets = open_sheets(source, text)
-        return read(sheets, ask)[0]
-    except Refusal as refusal:
-        cause, found = str(refusal), remedies(refusal, sheets, ask)
-    offers = " or ".join(written(change) for change, _ in found)
-    gives = "; or ".join(brief(reading) for _, reading in found)
-    raise ValueError(cause + f" Say {offers}. That gives {gives}." * bool(found))
+    except Question as question:
+        raise ValueError(str(question)) from None
+    result = attempt(sheets, arguments)
+    if isinstance(result.outcome, Reading):
+        return result.outcome
+    found = offers(result.outcome, sheets, arguments)
+    says = " or ".join(", ".join(f"{k}={v!r}" for k, v in way.items()) for way, _ in found)
+    gives = "; or ".join(
+        brief(reading) if reading else "a further question" for _, reading in found
+    )
+    raise ValueError(
+        f"{result.outcome} Say {says}. That gives {gives}." if found else str(result.outcome)
+    )
 
 
-def open_sheets(source: Any, text: str | None) -> list[Sheet]:
-    is_file = isinstance(source, str | os.PathLike | bytes | bytearray | memoryview)
-    if text is None and not (is_file or callable(getattr(source, "read", None))):
-        return [_source.from_collection(source)]
-    content = _source.load(source) if text is None else text
-    if isinstance(content, bytes) and content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return from_workbook(content)
-    _source.check_size(len(content), "The text")
-    sheet = from_text(content if isinstance(content, str) else _source.decode(content))
-    if text is None and not sheet.rows:
-        raise Refusal("The file is empty.")
-    return [sheet]
+@dataclass
+class Attempt:
+    """A reading or a question, and the table as far as it was understood."""
+
+    outcome: Reading | Question
+    table: Table | None
+
+
+def attempt(sheets: list[Sheet], arguments: Arguments) -> Attempt:
+    table = None
+    try:
+        table = Table(select(sheets, arguments))
+        return Attempt(_read(table), table)
+    except Question as question:
+        return Attempt(question.with_traceback(None), table)
+
+
+def _read(table: Table) -> Reading:
+    lay_out(table)
+    if not table.lines and table.selection.outcomes:
+        return gather({}, table, sequence=())
+    if not table.lines:
+        raise Question("There are no data: the text, or the part that was chosen, is empty.")
+    if table.selection.sheet.name:
+        table.notes.insert(0, f"Read the sheet {table.selection.sheet.name!r}.")
+    kind = choose(table)
+    shares = [c for c in table.counted if c.is_headed(words.SHARE) and c.is_numeric]
+    if shares and not table.selection.kind:
+        cause = f"Column {shares[0]} holds percentages, not counts, so the sample size is unknown."
+        raise Question(cause)
+    used = {table.labels, *table.counted}
+    if unused := some(column for column in table.columns if column not in used):
+        table.notes.append(f"Columns not used: {unused}.")
+    return _tallies.add_up(table) if kind == "counts" else _observations.count(table)
+
+
+def offers(question: Question, sheets: list[Sheet], arguments: Arguments) -> list[Offer]:
+    """The answers to a question that lead somewhere, each tried once."""
+    found: list[Offer] = []
+    for answer in question.answers[:MOST_OFFERS]:
+        if len(str(answer)) > 1000:
+            continue
+        outcome = attempt(sheets, arguments | answer).outcome
+        if isinstance(outcome, Question):
+            if outcome.answers and str(outcome) != str(question):
+                found.append((answer, None))
+        elif not any(
+            r and (r.labels, r.counts) == (outcome.labels, outcome.counts) for _, r in found
+        ):
+            found.append((answer, outcome))
+    return sorted(found, key=lambda offer: offer[1] is None)
+
+
+def brief(reading: Reading) -> str:
+    pairs = zip(reading.labels, reading.counts, strict=True)
+    return some((f"{label}: {count:,}" for label, count in pairs), 7)

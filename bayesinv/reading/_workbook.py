@@ -7,9 +7,11 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
 
-from bayesinv.reading._cells import UNSAVED, quote, some
-from bayesinv.reading._sheet import Refusal, Sheet
-from bayesinv.reading._source import SAVE_AS, check_size
+from bayesinv.reading._limits import SAVE_AS, check_size
+from bayesinv.reading._sheet import Question, Sheet, tidy
+
+#: Stands for a formula whose value the workbook does not hold.
+UNSAVED = "#UNSAVED!"
 
 
 def from_workbook(data: bytes) -> list[Sheet]:
@@ -20,15 +22,15 @@ def from_workbook(data: bytes) -> list[Sheet]:
         check_size(size, "The unpacked workbook")
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions
             sheets = [sheet for sheet in _load(data, size) if sheet.rows]
-    except Refusal:
+    except Question:
         raise
     except Exception:  # openpyxl has no one exception for a file that it cannot parse
-        raise Refusal(
+        raise Question(
             f"The file is damaged, or is not an .xlsx workbook (.ods, .numbers and .zip are not "
             f"read). {SAVE_AS}"
         ) from None
     if not sheets:
-        raise Refusal("The workbook is empty.")
+        raise Question("The workbook is empty.")
     return sheets
 
 
@@ -44,7 +46,7 @@ def _load(data: bytes, size: int) -> list[Sheet]:
         for row in book[name].iter_rows():
             allowance -= 1 + len(row)
             if allowance < 0:
-                raise Refusal(
+                raise Question(
                     "The workbook has cells very far to the right or very far down. Copy the data "
                     "to the top left of a new workbook, or save them as CSV."
                 )
@@ -65,10 +67,8 @@ def _load(data: bytes, size: int) -> list[Sheet]:
         return openpyxl.load_workbook(file, read_only=True, data_only=data_only, keep_links=False)
 
     with closing(book(False)) as formulas, closing(book(True)) as values:
-        hidden = [page.title for page in formulas.worksheets if page.sheet_state != "visible"]
-        notes = [f"Left out hidden sheets: {some(map(quote, hidden))}."] * bool(hidden)
-        names = [page.title for page in formulas.worksheets if page.title not in hidden]
-        return [Sheet(unit="row", name=name, notes=notes).fill(cells(name)) for name in names]
+        names = [page.title for page in formulas.worksheets if page.sheet_state == "visible"]
+        return [Sheet(*tidy(cells(name)), name) for name in names]
 
 
 def _text(cell: Any, formula: bool) -> str:

@@ -1,13 +1,15 @@
-"""Follow the reader's advice as a user would, from its words alone."""
+"""Read a reading's counts, and the answers that a question offers."""
 
-import ast
 import re
 
 
+def found(reading):
+    return ", ".join(f"{a} {b}" for a, b in zip(reading.labels, reading.counts, strict=True))
+
+
 def offered(message):
-    """The arguments that a message tells the user to give, as Python would take them."""
-    item = r"""(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|\d+|None)"""
-    value = rf"(?:column|outcomes|kind)=(?:{item}|\[{item}(?:, {item})*\])"
-    for said in re.findall(rf"(?:[Ss]ay| or) ((?:{value})(?:, {value})*)", message):
-        call = ast.parse(f"f({said})", mode="eval").body
-        yield {word.arg: ast.literal_eval(word.value) for word in call.keywords}
+    """The arguments of each answer, with what the message says that they give."""
+    if not (said := re.search(r" Say (\w+=.*)\. That gives (.*)\.$", message)):
+        return []
+    answers = [eval(f"dict({answer})") for answer in re.split(r" or (?=\w+=)", said[1])]
+    return list(zip(answers, said[2].split("; or "), strict=True))

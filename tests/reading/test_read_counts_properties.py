@@ -7,10 +7,11 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from bayesinv import read_counts
+from bayesinv.reading._reader import brief
 from tests.reading.advice import offered
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -27,26 +28,28 @@ ARGUMENTS = st.fixed_dictionaries(
     optional={
         "column": st.sampled_from([1, 2, "count", "heads", "1-3", [1, 2], "Tacks!", "!", ""]),
         "outcomes": st.sampled_from(["H, T", "1-6", ["red", "Red"], [0, 1], "H"]),
+        "header": st.booleans(),
+        "rows": st.sampled_from(["1:3", "2:"]),
+        "skip": st.sampled_from([1, "2, 3"]),
         "kind": st.sampled_from(["observations", "counts"]),
     },
 )
 
 
 def counts_or_refusal(data, arguments):
-    """A refusal is a sentence, and each remedy in it, or in the notes, gives a reading."""
+    """A refusal is a sentence, and each answer in it gives what it says."""
     try:
         reading = read_counts(data, **arguments)
     except ValueError as error:
         # A sentence of the reader's own, and not a ValueError that escaped from Python or NumPy.
         assert type(error) is ValueError and str(error).endswith(".")
-        for remedy in offered(str(error)):
-            assert read_counts(data, **arguments | remedy).labels
+        for answer, gives in offered(str(error)):
+            if gives != "a further question":
+                assert brief(read_counts(data, **arguments | answer)) == gives
         return
     assert len(set(reading.labels)) == len(reading.labels) == len(reading.counts) > 0
     assert all(type(count) is int and count >= 0 for count in reading.counts)
     assert reading.notes and all(reading.labels)
-    for remedy in offered(" ".join(reading.notes)):
-        assert read_counts(data, **arguments | remedy).labels
     if reading.sequence is not None:
         assert tuple(map(reading.sequence.count, reading.labels)) == reading.counts
 
@@ -100,6 +103,7 @@ def test_a_table_reads_the_same_however_it_is_dressed(
     counts, mark, title, index, total, share, flip
 ):
     n = sum(counts.values())
+    assume(total or n / 2 not in counts.values())  # such a count may be a total, and is asked about
     rows = [("", "kind", "seen", "part")]
     rows += [(i, k, c, f"{c / (n or 1):.1%}") for i, (k, c) in enumerate(counts.items())]
     rows += [("", "Total", n, "100%")] * total

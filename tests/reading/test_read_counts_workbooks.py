@@ -47,7 +47,7 @@ def test_a_form_export_with_dates_and_booleans():
     rows = [["When", "Name", "Same side?"], [when, "Al", False], [when, "Bo", True], [when, "Cy"]]
     reading = read_counts(workbook(Form=[*rows, [when, "Di", True]]))
     assert (reading.labels, reading.counts) == (("True", "False"), (2, 1))
-    assert "Left out 1 with no answer: row 4." in reading.notes
+    assert "Left out 1 with no answer." in reading.notes
 
 
 def test_several_sheets_with_data_must_be_told_apart():
@@ -56,24 +56,23 @@ def test_several_sheets_with_data_must_be_told_apart():
         read_counts(data)
     assert read_counts(data, column="Monday!").counts == (7, 3)
     assert read_counts(data, column="tuesday!Coin").counts == (0, 2)
-    assert read_counts(data, column="Coin").counts == (0, 2)
     assert read_counts(data, column="Tuesday!Coin, 1:2").counts == (0, 1)
-    with pytest.raises(ValueError, match="no sheet 'Friday'.*column='Monday!'"):
+    with pytest.raises(ValueError, match="Several sheets.*column='Monday!'"):
         read_counts(data, column="Friday!")
 
 
-def test_notes_and_hidden_sheets_are_left_out_and_named():
+def test_notes_and_hidden_sheets_are_left_out():
     def hide(book):
         book["Old"].sheet_state = "hidden"
 
     reading = read_counts(workbook(hide, About=[["Made in class"]], Old=TABLE, New=TABLE[:2]))
     assert reading.counts == (7, 0)
-    assert "hidden sheets: 'Old'" in str(reading) and "sheet 'New', not 'About'" in str(reading)
+    assert "Read the sheet 'New'." in reading.notes
 
 
 def test_a_formula_counts_only_if_its_value_was_saved():
     data = workbook(Sheet=[*TABLE[:2], ["T", "=10-B2"]])
-    with pytest.raises(ValueError, match="formula on row 3 has no saved value"):
+    with pytest.raises(ValueError, match="formula on line 3 has no saved value"):
         read_counts(data)
     assert read_counts(edited(data, rb"<v ?/>|<v></v>", b"<v>3</v>")).counts == (7, 3)
 
@@ -88,7 +87,7 @@ def test_cells_formatted_as_percentages_are_not_counts():
         for cell in book["Sheet"]["B"]:
             cell.number_format = "0%"
 
-    with pytest.raises(ValueError, match="'100%' on row 2 is a percentage"):
+    with pytest.raises(ValueError, match="'100%' on line 2 is a percentage"):
         read_counts(workbook(percent, Sheet=[["side", "seen"], ["H", 1], ["T", 0]]))
 
 

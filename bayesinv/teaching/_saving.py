@@ -4,7 +4,7 @@ import base64
 import csv
 import io
 import itertools
-import os
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from html import escape
@@ -31,7 +31,9 @@ def write(contents: Mapping[str, tuple[str, bytes]]) -> tuple[str, str]:
     Return the stem, and HTML that says what happened.
     """
     stems = (f"my-data-{number}" for number in itertools.count(1))
-    stem = next(s for s in stems if not any(os.path.lexists(s + end) for end in contents))
+    # Any file with a number takes it, or other data's input and results could share one.
+    taken = {re.split(r"(?<=\d)\D", path.name)[0] for path in Path().glob("my-data-*")}
+    stem = next(stem for stem in stems if stem not in taken)
     try:
         for end, (_, data) in contents.items():
             with open(stem + end, "xb") as file:

@@ -156,6 +156,22 @@ def test_it_copes(names, box, text, k):
             assert "nan" not in explorer.frame(**values).numbers.values()
 
 
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree"],
+        [f"I would pick number {i} of them all, every time" for i in range(12)],
+    ],
+)
+def test_no_two_labels_look_alike(names, box, labels):
+    type_in(box, "\n".join(f"{label}\t9" for label in labels))
+    names["estimates"].frame()
+    ticks = [tick.get_text() for tick in names["estimates"].figure.axes[0].get_xticklabels()]
+    assert len(set(ticks)) == len(labels)
+    for room in (12, 20):
+        assert len({names["short"](i, room) for i in range(len(labels))}) == len(labels)
+
+
 def test_labels_stay_text_and_saving_overwrites_nothing(names, box, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     type_in(box, "<b>x</b>,0\n$5,2\n$a_b^$,3\n=1+1,4")

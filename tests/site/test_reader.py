@@ -158,6 +158,8 @@ def test_chapter_13_in_a_classroom(page, host):
     with page.expect_navigation():
         page.get_by_role("button", name="Discard them").tap()
     expect(cell(page, 'DataBox(text="TTT")')).not_to_contain_text("print")
+    visit.wait_until_run(page)
+    expect(box).to_contain_text(uploads["workbook.xlsx"])  # the upload outlasts the page
 
 
 def test_a_package_that_does_not_arrive_is_named(page, host):

@@ -23,6 +23,15 @@ async function download(address, { integrity, cache } = {}) {
   return plainFetch(copy, { integrity }).finally(() => URL.revokeObjectURL(copy));
 }
 
+// A folder that the browser keeps for this site, in which the data box outlasts the page.
+async function mountStore({ FS, runPython }) {
+  const folder = `/kept${new URL('.', import.meta.url).pathname.replace(/\W/g, '-')}`;
+  FS.mkdir(folder);
+  FS.mount(FS.filesystems.IDBFS, { autoPersist: true }, folder);
+  await new Promise((resolve, reject) => FS.syncfs(true, (error) => (error ? reject(error) : resolve())));
+  runPython(`__import__("os").environ["BAYESINV_BROWSER_STORE"] = "${folder}"`);
+}
+
 async function load(options) {
   const fresh = { cache: 'no-cache' };
   const plan = await (await fetch(here('python.json'), fresh)).json();
@@ -38,6 +47,7 @@ async function load(options) {
   });
   const extractDir = pyodide.runPython('__import__("site").getsitepackages()[0]');
   pyodide.unpackArchive(await lacking.arrayBuffer(), 'zip', { extractDir });
+  await mountStore(pyodide).catch(console.warn); // without it, the box says that nothing is kept
   // Now, while the reader can be told, and before each import must ask the browser's file store.
   for (const name of ['numpy', 'scipy.stats']) {
     tell({ starting: name });

@@ -96,6 +96,11 @@ def _heads_a_column(cell: str, below: list[Row], outcomes: list[str]) -> bool | 
     kind = _kind(answers)
     if kind is words.NUMBER and cell.isalpha() and words.pair_of([cell]):
         return True  # as with "heads" above 1 and 0
+    is_topic = (
+        " " not in cell and words.HEADING.fullmatch(cell) and not words.ANSWER.fullmatch(cell)
+    )
+    if is_topic and 0 < answers.count(cell) < 3 and not outcomes:
+        return None  # as where two sheets were pasted together
     if _is_data(cell, below, outcomes) or words.MISSING.fullmatch(cell):
         return False
     if cell.endswith(("?", ":")) or (words.QUESTION.fullmatch(cell) and cell.count(" ") > 2):
@@ -131,7 +136,7 @@ def _heads_a_table(row: Row, below: list[Row]) -> bool | None:
         elif kind and kind.fullmatch(cell):
             is_year = re.fullmatch(r"20\d\d", cell) and is_heading(row[0])
             sure |= {False, True} if is_year else {False}
-        elif _stem(cell) in map(_stem, cells):
+        elif _stem(cell) in map(_stem, cells) or (i == 0 and words.TOTAL.fullmatch(cell)):
             likely.add(False)
         elif is_heading(cell):
             likely.add(True)

@@ -12,6 +12,8 @@ from bayesinv.reading._sequences import split
 from bayesinv.reading._sheet import Question, quote, some
 from bayesinv.reading._words import key, mostly
 
+_NO_ANSWER = re.compile(r"#[A-Z/0]+[!?]|[HT]{3,}|\?+|(?i:no answer|missing|blank)")
+
 
 def count(table: Table) -> Reading:
     _leave_out_summaries(table)
@@ -89,8 +91,8 @@ def _doubt_words(found: Counter[str], table: Table) -> None:
     keys = set(map(key, found))
     for label in found:
         several = re.split(r"[,;] ?| ", key(label))
-        is_junk = re.fullmatch(r"#[A-Z/0]+[!?]|[HT]{3,}", label) or words.ADDRESS.fullmatch(label)
-        if is_junk or (len(several) > 1 and keys.issuperset(several)):
+        is_junk = _NO_ANSWER.fullmatch(label) or words.ADDRESS.fullmatch(label)
+        if is_junk or label == table.heading or (len(several) > 1 and keys.issuperset(several)):
             lines = table.lines_of({label})
             cause = f"{quote(label)} on line {lines[0]} may not be one answer."
             raise table.fault(lines, cause, *([] if "@" in label else [declaring(found)]))
@@ -120,6 +122,9 @@ def _doubt_numbers(found: Counter[str], table: Table) -> None:
         raise Question(
             f"{cause}headed Tosses, with the number of tosses.", {"kind": "observations"}
         )
+    if not selection.outcomes and any(map(words.FRACTION.fullmatch, found)):
+        cause = "The numbers are not all whole, so they may be measurements or shares."
+        raise Question(cause, {"kind": "observations"})
     is_asked = words.DIE.fullmatch(heading) or heading.endswith("?") or table.counted[0].number > 1
     is_few = n == len(selection.outcomes) if selection.outcomes else n <= 6
     is_varied = not selection.outcomes and 4 * len(found) > 3 * n and not set(found) <= words.FACES

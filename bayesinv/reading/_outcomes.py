@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from itertools import combinations
 
 from bayesinv.reading import _words as words
@@ -122,6 +123,8 @@ def _may_be_slip(rare: str, common: str) -> bool:
         return bool(words.pair_of([common]))  # as y is among yes and no
     if words.ANSWER.fullmatch(rare) or re.search(r"\d|(?<!')\b\w\b|[+-]( |$)", f"{rare} {common}"):
         return False  # Option A is no slip for Option B
+    if rare[:2] == common[:2] and " " not in common and 5 < len(common) < 30:
+        return words.is_slip(rare, common) or SequenceMatcher(None, rare, common).ratio() >= 0.8
     is_long = len(common) > 3 or len(rare) > 3 or words.ANSWER.fullmatch(common)
     return bool(is_long) and words.is_slip(rare, common)
 
@@ -145,17 +148,22 @@ def _complete(totals: dict[str, int], heading: str, observed: bool) -> list[str]
 def _scale(labels: list[str], n: int, heading: str, observed: bool) -> list[str]:
     """The numbers that could have occurred, given those that did."""
     low, high = int(labels[0]), int(labels[-1])
-    die, span = sorted(words.FACES), {"outcomes": f"{min(low, 1)}-{high}"}
+    said = re.search(r"\b([01]) ?(?:-|–|to) ?(\d\d?)\b", heading)  # as in "Rate it from 1 to 7"
+    if said and int(said[1]) <= low and high <= int(said[2]):
+        return [str(number) for number in range(int(said[1]), int(said[2]) + 1)]
     if set(labels) <= words.FACES:
-        # A fair die that is rolled this often all but surely shows a higher face.
-        may_be_die = (high / 6) ** n > 0.001
-        if high == 6 or (may_be_die and observed and words.DIE.fullmatch(heading)):
-            return die
-        if may_be_die and high > 2 and observed and words.RESULT.fullmatch(heading):
+        # A fair die that is rolled often enough all but surely shows a higher face.
+        may_be_die = observed and (high / 6) ** n > 0.001
+        if high == 6 or (words.DIE.fullmatch(heading) and (may_be_die or high == 5)):
+            return sorted(words.FACES)
+        if may_be_die and high > 2 and words.RESULT.fullmatch(heading):
             cause = f"There is no 6, so these may be rolls of a die, or a scale up to {high}."
-            raise Question(cause, {"outcomes": "1-6"}, span)
-        if high == 5 and observed:
-            return die[:5]
+            raise Question(cause, {"outcomes": "1-6"}, {"outcomes": f"1-{high}"})
+        if observed and high == 5:
+            return sorted(words.FACES)[:5]
+        if observed and low > 1:
+            cause = "There is no 1 and no 5, which may be the ends of a scale."
+            raise Question(cause, {"outcomes": "1-5"}, declaring(labels))
     if observed and high - low >= len(labels):
         gap = next((i for i, label in enumerate(labels, low) if int(label) != i), low)
         ways = [{"outcomes": f"{low}-{high}"}] if low >= 0 and high - low < 3 * len(labels) else []

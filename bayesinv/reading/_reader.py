@@ -69,14 +69,12 @@ def read_counts(
     result = attempt(sheets, arguments)
     if isinstance(result.outcome, Reading):
         return result.outcome
-    found = offers(result.outcome, sheets, arguments)
-    says = " or ".join(", ".join(f"{k}={v!r}" for k, v in way.items()) for way, _ in found)
-    gives = "; or ".join(
-        brief(reading) if reading else "a further question" for _, reading in found
-    )
-    raise ValueError(
-        f"{result.outcome} Say {says}. That gives {gives}." if found else str(result.outcome)
-    )
+    message = str(result.outcome)
+    if found := offers(result.outcome, sheets, arguments):
+        says = (", ".join(f"{name}={x!r}" for name, x in way.items()) for way, _ in found)
+        gives = (brief(reading) if reading else "a further question" for _, reading in found)
+        message += f" Say {' or '.join(says)}. That gives {'; or '.join(gives)}."
+    raise ValueError(message)
 
 
 @dataclass
@@ -118,16 +116,16 @@ def _read(table: Table) -> Reading:
 def offers(question: Question, sheets: list[Sheet], arguments: Arguments) -> list[Offer]:
     """The answers to a question that lead somewhere, each tried once."""
     found: list[Offer] = []
+    seen = set()
     for answer in question.answers[:MOST_OFFERS]:
-        if len(str(answer)) > 1000:
+        if len(str(answer)) > 1000:  # too long to type
             continue
         outcome = attempt(sheets, arguments | answer).outcome
         if isinstance(outcome, Question):
             if outcome.answers and str(outcome) != str(question):
                 found.append((answer, None))
-        elif not any(
-            r and (r.labels, r.counts) == (outcome.labels, outcome.counts) for _, r in found
-        ):
+        elif (outcome.labels, outcome.counts) not in seen:
+            seen.add((outcome.labels, outcome.counts))
             found.append((answer, outcome))
     return sorted(found, key=lambda offer: offer[1] is None)
 

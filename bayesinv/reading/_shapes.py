@@ -122,9 +122,10 @@ def _outcome_columns(columns: list[Column], table: Table) -> list[Column]:
     if len(found) == len(known) == len(trials) == 1 and words.pair_of(headings):
         return found + trials  # so many heads out of so many tosses
     rest = [column for column in columns if column not in found + trials]
-    sides = [c for c in rest if c.holds(words.ANSWER) or (c.is_numeric and c.is_headed(words.DIE))]
-    if len(found) < 2 or (len(table.lines) > 1 and any(column.is_varied for column in sides)):
-        return []
+    first = table.columns[0]
+    are_labels = first.holds(words.ANSWER) or (first.is_numeric and first.is_headed(words.DIE))
+    if len(found) < 2 or (len(table.lines) > 1 and first in rest and are_labels):
+        return []  # with labels down the side, each column may be a sample of its own
     rows = list(zip(*(column.cells[:SAMPLE] for column in found), strict=True))
     sums = [sum(int(cell) for cell in row if words.INTEGER.fullmatch(cell)) for row in rows]
     are_equal = len(set(sums[:-1] if sums[2:] and sums[-1] == sum(sums[:-1]) else sums)) == 1
@@ -225,6 +226,8 @@ def _ways(columns: list[Column], table: Table) -> list[Arguments]:
     for alike in (tosses, dice or numeric):
         if len(alike) > 1 and (alike is tosses or all(c.may_be_results for c in alike)):
             ways.append(way(alike, kind="observations"))
+    if len(columns) == 2 and numeric == columns[1:] and not (has_labels or dice):
+        ways.append(way(columns, kind="counts"))
     if has_labels and len(columns) == 2 and numeric:
         return [*ways, way(numeric, kind="observations")]
     return ways + [way([column]) for column in rest if not holds_names(column)]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from itertools import pairwise
+from operator import add, le
 
 from bayesinv.reading import _words as words
 from bayesinv.reading._columns import is_personal
@@ -49,7 +50,8 @@ def _column_for_each_outcome(table: Table) -> Reading:
     beside = [c for c in beside if not c.is_numeric or c is table.columns[0]]
     names = dict(zip(table.lines, beside[0].cells, strict=True)) if beside else {}
     counts = _without_totals(table, names)
-    grows = all(a != b and all(map(int.__le__, a, b)) for a, b in pairwise(counts.values()))
+    _doubt_subtotals(table, counts)
+    grows = all(a != b and all(map(le, a, b)) for a, b in pairwise(counts.values()))
     if grows and len(counts) > 2 and not (table.selection.kind or any(map(is_personal, beside))):
         last_only = table.selection.skipping(list(counts)[:-1])
         raise Question("The rows may be running totals.", last_only, {"kind": "counts"})
@@ -129,6 +131,16 @@ def _unnamed_total(table: Table, names: dict[int, str], counts: Counts) -> int |
         if is_likely:
             table.doubt(line, f"Line {line} may be a total, since it is the sum of the others.")
     return None
+
+
+def _doubt_subtotals(table: Table, counts: Counts) -> None:
+    """Ask about a row that is the sum of those above it, or a last one that nearly is."""
+    above, last = [0] * len(table.counted), next(reversed(counts))
+    for i, (line, row) in enumerate(counts.items()):
+        is_near = line == last and abs(sum(row) - sum(above)) <= 0.1 * sum(above)
+        if i > 1 and max(row) >= 10 and (list(row) == above or is_near):
+            table.doubt(line, f"Line {line} may be a total of the lines above it.")
+        above = list(map(add, above, row))
 
 
 def _doubt_notes(table: Table, names: dict[int, str], counts: Counts) -> None:

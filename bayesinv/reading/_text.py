@@ -67,10 +67,9 @@ def _typed_counts(text: str) -> list[list[str]]:
 def _separator(sample: list[str]) -> str:
     """The mark that is on the most lines, unless it is only in a title or in a few answers."""
     lines = [re.sub(r'"[^"]*"', "", line) for line in sample]
-    grouped = [re.fullmatch(r"([^\d,]+) \d{1,3}(,\d{3})*", line) for line in lines]
-    if len({match[1] for match in grouped if match}) == len(lines) and "," in "".join(
-        lines
-    ):  # as in "heads 1,234"
+    grouped = (re.fullmatch(r"([^\d,]+) \d{1,3}(,\d{3})*", line) for line in lines)
+    labels = {match[1] for match in grouped if match}
+    if len(labels) == len(lines) and "," in "".join(lines):  # as in "heads 1,234"
         return ""
     found = {mark: sum(mark in line for line in lines) for mark in "\t;,|"}
     if len({line.count("|") for line in lines if "|" in line}) > 1:  # tally marks
@@ -119,10 +118,8 @@ def _split_at_spaces(text: str, sample: list[str]) -> Iterator[Numbered]:
         if width and record and (has_begun or _is_data(words[0])):
             yield line, record
         elif width and (has_begun or len(words) == width):  # a slip, or the headings
-            yield (
-                line,
-                [" ".join(words[: 1 - width]), *words[1 - width :]] if words[width:] else words,
-            )
+            label = max(len(words) - width + 1, 1)
+            yield line, [" ".join(words[:label]), *words[label:]]
         elif is_list and (len(rows) == 1 or 2 * sum(seen[key(w)] > 1 for w in words) >= len(words)):
             yield line, words
         else:
@@ -141,10 +138,9 @@ def _table_width(rows: list[list[str]]) -> int:
     if all(TOSSES.fullmatch(" ".join(row)[:2000]) for row in rows[len(rows) > 1 :]):
         return 0
     records = [cells for row in rows if (cells := _record(row))]
-    labels = {cells[0] for cells in records if len(cells) == 2}
-    if 2 * len(records) >= len(rows) and (
-        len(labels) != 1 or len(records) == 1 or len(records[-1]) > 2
-    ):
+    # "Option 1" and "Option 2" are answers, and no label with two counts.
+    are_answers = records[1:] and len({(len(cells), cells[0]) for cells in records}) == 1
+    if 2 * len(records) >= len(rows) and not (are_answers and len(records[0]) == 2):
         return Counter(map(len, reversed(records))).most_common(1)[0][0]
     alike = {tuple(row) for row in rows if len(row) == len(rows[-1]) > 1}
     return len(rows[-1]) if len(alike) >= max(len(rows) - 1, 4) else 0

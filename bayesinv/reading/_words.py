@@ -37,11 +37,14 @@ ANSWER = _pattern(
     "|four|five|six|(very )?(good|poor|bad)|excellent|neither .*|rock|paper|scissors|abstain"
 )
 TOTAL = _pattern(r"((grand|class|overall) )?(totals?|sum|summe|gesamt|totaal|totale)( \(.*\))?:?")
-SUMMARY = _pattern(r"(mean|average|median|expected|percent(age)?|%):?")
+SUMMARY = _pattern(
+    r"(mean|average|avg|median|mode|most common|m(in|ax)(imum)?|expected|percent(age)?|%|prozent"
+    r"|mittel(wert)?|(durch)?schnitt|moyenne):?"
+)
 SUMS_UP = _mentions("(sub)?total|mean|average")
 NOTE = _pattern(
-    r"(year|date|week|class|room|page|source|notes?|thanks|sample size|tosses|rolls|n ?=.*)"
-    r"(:.*)?|(sub)?totals?\b.*"
+    r"(year|date|week|class|room|page|source|notes?|thanks|sample size|respondents|responses"
+    r"|participants|missing|tosses|rolls|n ?=.*)(:.*)?|(sub)?totals?\b.*"
 )
 
 # Headings.

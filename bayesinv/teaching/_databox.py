@@ -132,9 +132,9 @@ class DataBox:
         for name, field in self._fields.items():
             field.description = name
             field.add_class(f"bayesinv-field-{name}").observe(self._field_changed, "value")
-        fields = ipywidgets.HBox([self._upload, *self._fields.values()]).add_class(
-            "bayesinv-fields"
-        )
+        fields = ipywidgets.HBox([self._upload, *self._fields.values()])
+        head = ipywidgets.HTML(f'<style onload="{escape(_SCRIPT)}">{_CSS}</style>')
+        inputs = ipywidgets.HBox([self._text, fields.add_class("bayesinv-fields")])
         self._message = ipywidgets.HTML().add_class("bayesinv-alert")
         self._remedies = Remedies(self._choose)
         self._account, self._kept = ipywidgets.HTML(), ipywidgets.HTML()
@@ -148,10 +148,8 @@ class DataBox:
             self._kept,
         ]
         parts = [
-            ipywidgets.HTML(f'<style onload="{escape(_SCRIPT)}">{_CSS}</style>').add_class(
-                "bayesinv-head"
-            ),
-            ipywidgets.HBox([self._text, fields]).add_class("bayesinv-inputs"),
+            head.add_class("bayesinv-head"),
+            inputs.add_class("bayesinv-inputs"),
             ipywidgets.HTML(_TOO_LARGE).add_class("bayesinv-alert"),
             self._message,
             self._remedies.widget,
@@ -251,10 +249,8 @@ class DataBox:
         elif isinstance(result.outcome, Question):
             found = offers(result.outcome, sheets, arguments)
         elif (k := len(result.outcome.labels)) > MOST_OUTCOMES:
-            cause = (
-                f"There are {k:,} different outcomes, and the pictures can show {MOST_OUTCOMES}."
-            )
-            result.outcome = Question(f"{cause} Is this the right column?")
+            cause = f"There are {k:,} different outcomes, and the pictures can show "
+            result.outcome = Question(f"{cause}{MOST_OUTCOMES}. Is this the right column?")
         found = [(way, r) for way, r in found if not r or len(r.labels) <= MOST_OUTCOMES]
         self._remedies.show(found, private_cells(result.table) if found and result.table else set())
         return result
@@ -295,9 +291,8 @@ class DataBox:
     def _whereabouts(self) -> str:
         if not self._place:
             return "These data are not saved with the notebook, and go when its kernel stops."
-        return (
-            "" if self._contents == self._start else "These data are kept until you start afresh."
-        )
+        is_changed = self._contents != self._start
+        return "These data are kept until you start afresh." if is_changed else ""
 
     def _redraw(self) -> None:
         for explorer in self._explorers.values():

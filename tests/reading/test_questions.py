@@ -39,9 +39,11 @@ SETTLED = [
     ("Kop;7\nMunt;3\nEindtotaal;10", "Line 3 may be a total", "Kop 7, Munt 3"),
     (STUDENTS + "Klasse,17,13", "Line 5 may be a total", "Heads 17, Tails 13"),
     (STUDENTS + "Di,17,13", "Line 5 may be a total", "Heads 34, Tails 26"),
+    (STUDENTS + "Klasse,17,14", "Line 5 may be a total", "Heads 17, Tails 13"),
+    (STUDENTS + "Gruppe A,17,13\nDi,5,5", "Line 5 may be a total", "Heads 22, Tails 18"),
     ("side,count\nheads,7\ntails,3\nTotal,11", "line 4 is 11.*adds up to 10", "heads 7, tails 3"),
     ("Pet\ncat\ncat\ndog\nAsked by hand", "may be a note", "cat 2, dog 1"),
-    ("Trial,Roll\n1,5\n2,6\n3,4\nMittel,5", "Line 5", "1 0, 2 0, 3 0, 4 1, 5 1, 6 1"),
+    ("Trial,Roll\n1,5\n2,6\n3,4\nSnitt,5", "Line 5", "1 0, 2 0, 3 0, 4 1, 5 1, 6 1"),
     ("plum\nfig\nfig", "may be a header", "plum 1, fig 2"),
     ("Obst\nFeige\nBirne\nFeige", "may be a header", "Feige 2, Birne 1"),
     # Slips
@@ -58,6 +60,7 @@ SETTLED = [
     ("Type,n\nAA,12\nAa,30\naa,13", "one outcome or several", "AA 12, Aa 30, aa 13"),
     ("Region\nEU\nNA\nAS\nEU", "'NA' may be an outcome", "EU 2, AS 1, NA 1"),
     ("1 2 3 4 5 3 2 1", "no 6", "1 2, 2 2, 3 2, 4 1, 5 1, 6 0"),
+    ("Time,How was it?\n9:00,2\n9:01,4\n9:02,3", "no 1 and no 5", "1 0, 2 1, 3 1, 4 1, 5 0"),
     ("Siblings\n0\n1\n1\n3\n1\n0\n0", "no 2", "0 3, 1 3, 2 0, 3 1"),
 ]
 
@@ -94,6 +97,9 @@ def test_a_question_names_the_arguments_that_settle_it(text, message, counts):
         ("roll\nsix\n1\n4\n1", "'six' on line 2"),
         ("Name,Tosses\nAl,HTHH\nBo,had no coin\nCy,HHTT", "'had no coin' on line 3"),
         ("red,white,count\n1,1,547\n1,7,587\n2,1,609", "several ways"),
+        ("Colour\nyellow\nblue\nyelo\nyellow", "'yelo' on line 4"),
+        ("Colour\nred\nblue\nColour\nblue\nred", "may be a header"),
+        ("Name,Height\nAl,1.72\nBo,1.80\nCy,1.72", "not all whole"),
         ("12 heads out of 10", "more heads than tosses"),
         ("['H', 'T', 'H']", "looks like code"),
         ("Name,Heads,Tails\n", "no data"),

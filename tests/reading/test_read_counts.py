@@ -110,6 +110,7 @@ READ = [
         '2;10/5/26 9:01;anonymous;;Heads;"fun,\nthanks"\n3;10/5/26 9:01;c@b.org;Cy;Heads;',
         "Heads 2, Tails 1",
     ),
+    ("Name,Pace (1-4)\nAl,2\nBo,3\nCy,2", "1 0, 2 2, 3 1, 4 0"),
     ("Name,Toss 1,Toss 2,Toss 3\nAl,1,0,1", "1 2, 0 1"),
     ("Trial,Roll\n1,5\n2,6\n3,4\nTotal,15", "1 0, 2 0, 3 0, 4 1, 5 1, 6 1"),
     # Labels and counts

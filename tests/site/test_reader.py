@@ -14,6 +14,13 @@ from tools.chapters import ROOT
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 COMPLAINTS = "[data-mime-type='application/vnd.jupyter.error'], .jp-OutputArea .ansi-red-fg"
+KEPT = """async () => {
+  const result = (ask) => new Promise((done) => { ask.onsuccess = () => done(ask.result); });
+  const { name } = (await indexedDB.databases()).find(({ name }) => name.startsWith('/kept'));
+  const database = await result(indexedDB.open(name));
+  const files = await result(database.transaction('FILE_DATA').objectStore('FILE_DATA').getAll());
+  return files.map(({ contents }) => new TextDecoder().decode(contents)).join();
+}"""
 FILES = ROOT / "tests" / "reading" / "input-files"
 SLOW_CALL = """import sys
 from bayesinv._numerics import progress
@@ -158,8 +165,7 @@ def test_chapter_13_in_a_classroom(page, host):
     with page.expect_navigation():
         page.get_by_role("button", name="Discard them").tap()
     expect(cell(page, 'DataBox(text="TTT")')).not_to_contain_text("print")
-    visit.wait_until_run(page)
-    expect(box).to_contain_text(uploads["workbook.xlsx"])  # the upload outlasts the page
+    assert "workbook.xlsx" in page.evaluate(KEPT)  # the upload has outlasted the page
 
 
 def test_a_package_that_does_not_arrive_is_named(page, host):

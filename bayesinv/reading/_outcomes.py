@@ -34,7 +34,7 @@ class Reading:
 
     def __repr__(self) -> str:
         pairs = zip(self.labels, self.counts, strict=True)
-        found = some((f"{label!r} {count:,}" for label, count in pairs), 50)
+        found = some((f"{label[:200]!r} {count:,}" for label, count in pairs), 50)
         return "\n".join([f"n = {self.n:,}: {found}", *self.notes])
 
 

@@ -132,4 +132,4 @@ def offers(question: Question, sheets: list[Sheet], arguments: Arguments) -> lis
 
 def brief(reading: Reading) -> str:
     pairs = zip(reading.labels, reading.counts, strict=True)
-    return some((f"{label}: {count:,}" for label, count in pairs), 7)
+    return some((f"{label:.200}: {count:,}" for label, count in pairs), 7)

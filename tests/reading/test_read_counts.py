@@ -1,5 +1,6 @@
 """Text as a class types, pastes or saves it."""
 
+import doctest
 import io
 import json
 import subprocess
@@ -275,3 +276,9 @@ def test_importing_the_package_loads_nothing_heavy():
     heavy = "{'matplotlib', 'ipywidgets', 'openpyxl', 'chardet', 'pandas'}"
     code = f"import sys, bayesinv; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_the_examples_in_the_manual():
+    page = Path(__file__).parents[2] / "docs" / "reading-your-data.md"
+    result = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert result.attempted and not result.failed

@@ -17,7 +17,8 @@ test: .venv/.with-test
 	$(RUN) OPENBLAS_NUM_THREADS=1 pytest -q --nbval -n 2 --dist loadscope
 
 test-widgets7: .venv/.with-test .venv/.with-widgets7 ## the oldest ipywidgets, which Colab lists
-	$(RUN) PYTHONPATH=.venv/widgets7 pytest -q --nbval tests/teaching notebooks/13-*
+	$(RUN) PYTHONPATH=.venv/widgets7 OPENBLAS_NUM_THREADS=1 pytest -q --nbval -n 2 --dist loadscope \
+		tests/teaching notebooks/13-*
 
 lint: .venv/.with-lint
 	$(BIN)/ruff check .

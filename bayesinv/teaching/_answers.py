@@ -17,9 +17,9 @@ _MOST = 8
 def brief(value: Any, digits: int) -> str:
     """A value as it goes into a message: short, whatever its size."""
     if isinstance(value, str):
-        return (
-            f"{value:.60}" + "…" * (len(value) > 60) if typed_number(value) is None else repr(value)
-        )
+        if typed_number(value) is not None:
+            return repr(value)
+        return value if len(value) <= 60 else value[:60] + "…"
     if isinstance(value, np.ndarray) and value.ndim or isinstance(value, list | tuple):
         items = [brief(item, digits) for item in value[:_MOST]]
         text = (

@@ -136,15 +136,15 @@ def test_a_description_is_read_out_once(page):
         assert figure.aria_snapshot().count(words[:30]) == 1
 
 
-def test_every_setting_has_a_frame_and_no_panel_is_blank(page, chapter_name):
-    for figure in figures(page, chapter_name):
-        for script in figure.locator("script").all_text_contents():
-            data = json.loads(script)
-            settings = np.prod([len(stops) for stops in data["stops"].values()])
-            assert len(list((SITE / data["folder"]).glob("[0-9]*.webp"))) == settings
-            assert len(data["captions"]) == settings
-        for panel in figure.locator("img").all():
-            assert Image.open(SITE / panel.get_attribute("src")).convert("L").getextrema()[0] < 100
+def test_every_setting_has_a_frame_and_no_panel_is_blank(chapter_name):
+    html = (SITE / f"{name(chapter_name)}.html").read_text(encoding="utf-8")
+    for script in re.findall(r'<script type="application/json">(.*?)</script>', html):
+        data = json.loads(script)
+        settings = np.prod([len(stops) for stops in data["stops"].values()])
+        assert len(list((SITE / data["folder"]).glob("[0-9]*.webp"))) == settings
+        assert len(data["captions"]) == settings
+    panels = re.findall(r'src="(frames/[^"]*)"', html)
+    assert panels and all(Image.open(SITE / x).convert("L").getextrema()[0] < 100 for x in panels)
 
 
 def test_the_published_book_would_be_under_150_megabytes():

@@ -1,4 +1,4 @@
-"""Every chapter in JupyterLab, as `bayesinv lab` serves it."""
+"""Chapters in JupyterLab, as `bayesinv lab` serves it."""
 
 import urllib.error
 import urllib.request
@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tools import browser as driver
-from tools.chapters import ROOT
+from tools.chapters import CHAPTERS
 
 PICTURES = ".jp-OutputArea img:visible"
 ERRORS = "[data-mime-type$='jupyter.error'], [data-mime-type$='jupyter.stderr'], mjx-merror"
@@ -29,9 +29,12 @@ def test_it_opens_on_the_start_page_and_asks_for_its_token(lab, page):
         direct.open(lab.split("/lab")[0] + "/api/contents")
 
 
-def test_a_chapter_from_opening_to_reopening(lab, page, work, chapter_name):
-    name = f"{chapter_name}.ipynb"
-    cells = nbformat.read(ROOT / "notebooks" / name, as_version=4).cells
+# Between them these have every kind of control. Every chapter runs in a browser in test_slides.py,
+# and every control is moved in tests/chapters/test_course_live.py.
+@pytest.mark.parametrize("number", [1, 6, 13])
+def test_a_chapter_from_opening_to_reopening(lab, page, work, number):
+    name = CHAPTERS[number].name
+    cells = nbformat.read(CHAPTERS[number], as_version=4).cells
     explorers = [cell for cell in cells if cell.cell_type == "code" and "@explore(" in cell.source]
     live = [cell for cell in explorers if "Run All Cells" in str(cell.outputs)]
     driver.open_in_lab(page, lab, name)

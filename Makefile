@@ -38,7 +38,8 @@ site: .venv/.with-book .venv/.with-site ## the book and the notebooks; PYODIDE=D
 	$(RUN) python -m docs.book --site $(if $(PYODIDE),--pyodide="$(PYODIDE)")
 
 test-browser: draft .venv/.with-test .venv/.with-browser ## needs Chromium
-	$(RUN) OPENBLAS_NUM_THREADS=1 pytest -q -n 2 tests/browser -o addopts=--import-mode=importlib
+	$(RUN) OPENBLAS_NUM_THREADS=1 pytest -q -n 2 --dist worksteal \
+		tests/browser -o addopts=--import-mode=importlib
 
 test-site: .venv/.with-book .venv/.with-site .venv/.with-test .venv/.with-browser ## and PYODIDE=DIR
 	$(RUN) PYODIDE="$(PYODIDE)" OPENBLAS_NUM_THREADS=1 pytest -q -rs -n 2 --dist loadfile \

@@ -53,3 +53,8 @@ def work(page):
         expect(explorer.locator(".bayesinv-wait")).to_be_hidden()
 
     return work
+
+
+def pytest_collection_modifyitems(items):
+    """Start the longest test first, or one core would wait for it at the end."""
+    items.sort(key=lambda item: "the_whole_course" not in item.name)

@@ -3,7 +3,7 @@
 import timeit
 from collections.abc import Callable
 from functools import partial
-from time import process_time
+from time import thread_time
 from typing import Any
 
 import numpy as np
@@ -21,10 +21,13 @@ def versus(ours: float, plain: float, target: int) -> str:
 def _times(
     ours: Callable[[], Any], plain: Callable[[], Any], turns: int = 7
 ) -> tuple[float, float]:
-    """Taken in turns, and in the process's own time, so that a busy moment slows both alike."""
+    """Taken in turns, and in this thread's own time, so that a busy moment slows both alike.
+
+    The process's time would charge one side for BLAS threads that spin on after the other's call.
+    """
     times = [
         [
-            np.median(timeit.repeat(f, timer=process_time, number=1, repeat=n))
+            np.median(timeit.repeat(f, timer=thread_time, number=1, repeat=n))
             for f, n in [(ours, 5), (plain, 1)]
         ]
         for _ in range(turns)

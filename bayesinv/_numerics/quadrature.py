@@ -27,7 +27,8 @@ def log_sum(terms: Floats) -> Floats:
     if terms.shape[-1] == 1:
         return terms[..., 0]
     top = terms.max(axis=-1, initial=-np.inf)
-    shares = np.fmax(terms - top[..., None], -100.0)  # `exp` is slow where it underflows
+    shares = terms - top[..., None]
+    np.fmax(shares, -100.0, out=shares)  # `exp` is slow where it underflows
     return np.asarray(top + np.log(np.exp(shares, out=shares).sum(axis=-1)))
 
 

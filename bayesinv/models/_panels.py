@@ -40,20 +40,11 @@ def cover(logs: LogFunctions, p: Prediction, q: Prediction) -> Panels:
         tails += (_approaches(p, marks[0]) | _approaches(q, marks[1])).values()
     log_rest = log_error = np.full_like(rough_total, -np.inf)
     beyond = []  # the stretches that are negligible or extrapolated
-    for origin, steps, limit in tails:
-        x = origin + steps
-        heights = logs(x) + np.log(abs(steps))  # the total for each e-fold of distance
-        floor = np.maximum(rough_total, heights.max(axis=1)) - _NEGLIGIBLE
-        matters = (heights >= floor[:, None]) & (heights > -np.inf)
-        # A narrow peak can lie between two steps, so the tail is followed past every peak.
-        ahead = (peaks - origin) * np.sign(steps[0])
-        goes_on = matters.any(axis=0) | (abs(steps) > ahead[ahead > 0].min(initial=np.inf))
-        followed = x[: np.flatnonzero(goes_on).max(initial=0) + 2]
+    for tail in tails:
+        followed, rest, error = _follow(logs, tail, peaks, rough_total)
         edges = np.union1d(edges, followed)
-        beyond.append(sorted([followed[-1], limit]))
-        if matters[:, -1].any():
-            rest, error = np.where(matters[:, -1], _extrapolate(heights), -np.inf)
-            log_rest, log_error = np.logaddexp(log_rest, rest), np.logaddexp(log_error, error)
+        beyond.append(sorted([followed[-1], tail.limit]))
+        log_rest, log_error = np.logaddexp(log_rest, rest), np.logaddexp(log_error, error)
 
     lo, hi = edges[:-1], edges[1:]
     kept = whole | (hi - lo >= resolution(np.maximum(-lo, hi)))
@@ -70,12 +61,27 @@ class _Tail(NamedTuple):
     limit: float
 
 
+def _follow(
+    logs: LogFunctions, tail: _Tail, peaks: Floats, rough_total: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Edges as far as the tail matters, and the log total and the log error of what remains."""
+    x, distances = tail.origin + tail.steps, abs(tail.steps)
+    heights = logs(x) + np.log(distances)  # the total for each e-fold of distance
+    floor = np.maximum(rough_total, heights.max(axis=1)) - _NEGLIGIBLE
+    matters = (heights >= floor[:, None]) & (heights > -np.inf)
+    # A narrow peak can lie between two steps, so the tail is followed past every peak.
+    ahead = (peaks - tail.origin) * np.sign(tail.steps[0])
+    goes_on = matters.any(axis=0) | (distances > ahead[ahead > 0].min(initial=np.inf))
+    rest, error = np.where(matters[:, -1], _extrapolate(heights), -np.inf)
+    return x[: np.flatnonzero(goes_on).max(initial=0) + 2], rest, error
+
+
 def _endless_tails(edges: Floats, ends: Floats, whole: bool) -> Iterator[_Tail]:
-    span = np.ptp(edges)
-    # SciPy's log chances of counts lose a digit for each factor of ten, and so run out sooner.
-    near, far = (
-        (SHORT, max(2**44, 2**12 * span)) if whole else (span / 64, min(1e100 * span, 1e300))
-    )
+    """The ways from the outermost edges towards −∞ and ∞, where a support goes so far."""
+    span = float(np.ptp(edges))
+    near, far = span / 64, min(1e100 * span, 1e300)
+    if whole:  # SciPy's log chances of counts lose a digit for each factor of ten
+        near, far = SHORT, max(2**44, 2**12 * span)
     for origin, limit in ((edges[0], ends.min()), (edges[-1], ends.max())):
         if np.isinf(limit):
             yield _Tail(origin, np.sign(limit) * _powers_of_four(near, far), limit)

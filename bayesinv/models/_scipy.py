@@ -29,16 +29,19 @@ def _times(count: Floats, log: Floats) -> Floats:
 
 def _binomial(x: Floats, n: Any, p: Any, loc: Any = 0) -> Any:
     k, rest = x - loc, n - (x - loc)
-    log_ways = special.gammaln(np.add(n, 1)) - special.gammaln(k + 1) - special.gammaln(rest + 1)
-    return log_ways + _times(k, np.log(p)) + _times(rest, np.log1p(np.negative(p)))
+    log_ways = special.gammaln(n + 1) - special.gammaln(k + 1) - special.gammaln(rest + 1)
+    return log_ways + _times(k, np.log(p)) + _times(rest, np.log1p(-p))
 
 
 def _poisson(x: Floats, mu: Any, loc: Any = 0) -> Any:
-    return _times(x - loc, np.log(mu)) - mu - special.gammaln(x - loc + 1)
+    logs = _times(x - loc, np.log(mu))
+    logs -= mu  # in place, since a grid's new arrays cost more than their arithmetic
+    logs -= special.gammaln(x - loc + 1)
+    return logs
 
 
 def _laplace(x: Floats, loc: Any = 0, scale: Any = 1) -> Any:
-    return -abs(x - loc) / scale - np.log(np.multiply(2, scale))
+    return -abs(x - loc) / scale - np.log(2 * scale)
 
 
 # SciPy takes logarithms for each pair of x and θ, where a grid needs them once for each. And its
@@ -56,10 +59,10 @@ class Distribution:
         families = stats.rv_discrete, stats.rv_continuous
         self.law = law = law() if isinstance(law, families) and not law.numargs else law
         family: Any = getattr(law, "dist", None)
-        self._formula, self._has_formulas = None, True
+        self._formula, self._is_built_in = None, True
         if isinstance(family, families):
             self.discrete, self._quantile = isinstance(family, stats.rv_discrete), law.ppf
-            self._has_formulas = type(family).__module__.startswith("scipy.")
+            self._is_built_in = type(family).__module__.startswith("scipy.")
             if type(family) is type(getattr(stats, law.dist.name, None)):
                 self._formula = _FORMULAS.get(law.dist.name)
         elif hasattr(law, "icdf") and not isinstance(law, type):
@@ -78,7 +81,7 @@ class Distribution:
                 f"{name} has parameters that its distribution does not allow. For a binomial "
                 "whose p can be 0 or 1, use stats.binom"
             )
-        if self.discrete and self._has_formulas:  # at a rate of 0, say, only one count can occur
+        if self.discrete and self._is_built_in:  # at a rate of 0, say, only one count can occur
             self._mean, self._sd = law.mean(), law.std() if family else law.standard_deviation()
             self.support = np.where(self._sd == 0, self._mean, self.support)
         #: The values of a distribution that was given as a list of them.
@@ -92,17 +95,19 @@ class Distribution:
         x, law = x[:, None], self.law
         if not self._formula:
             return np.asarray(law.logpmf(x) if self.discrete else law.logpdf(x))
-        possible = (self.support[0] <= x) & (x <= self.support[1])
+        args = [np.asarray(each, dtype=float) for each in law.args]
+        keywords = {name: np.asarray(each, dtype=float) for name, each in law.kwds.items()}
+        logs: Floats = self._formula(x, *args, **keywords)
         if self.discrete:
-            possible &= x == np.floor(x)
-        return np.where(possible, self._formula(x, *law.args, **law.kwds), -np.inf)
+            logs[(x < self.support[0]) | (x > self.support[1]) | (x != np.floor(x))] = -np.inf
+        return logs
 
     @_quietly()
     def landmarks(self) -> Floats:
         """Values of x on and around each peak."""
         if self.values is not None:
             return np.append(self.values, self.values + 1)
-        if not self._has_formulas:  # SciPy's numerical quantiles are slow, and miss narrow peaks
+        if not self._is_built_in:  # SciPy's numerical quantiles are slow, and miss narrow peaks
             return self._scan()
         if self.discrete:
             x = self._mean + np.maximum(self._sd, SHORT / 4) * _Z_SCORES

@@ -16,7 +16,7 @@ from bayesinv._numerics import progress
 from bayesinv._numerics.checks import Floats
 from bayesinv._numerics.quadrature import log_difference, log_rounding, log_sum, log_totals
 from bayesinv.models._panels import LOG_HUGE, cover
-from bayesinv.models._predictions import DENSITY, HEADS, LOG_TINY, Prediction, check_match
+from bayesinv.models._predictions import COUNT, DENSITY, HEADS, LOG_TINY, Prediction, check_match
 
 #: From ln p and ln q, of shapes (futures, 1) and (futures, parts), to the logs of the terms.
 Terms = Callable[[Floats, Floats], Floats]
@@ -85,9 +85,10 @@ def _totals(
     """The log totals, their log errors, and the relative rounding error of SciPy's chances."""
     listed = [side.values for side in (p, q) if side.values is not None]
     if len(listed) == 2 or HEADS in (p.kind, q.kind):
-        x = np.unique(np.concatenate(listed))
+        x = np.union1d(*listed) if p.kind == q.kind == COUNT else max(listed, key=len)
         noise = 0.0 if len(listed) == 2 else 2e-15 * len(x)
-        return log_sum(summand(x)), np.full(len(_ATOL), -np.inf), noise
+        parts = [log_sum(summand(block)) for block in np.array_split(x, 1 + len(x) // 2**16)]
+        return log_sum(np.transpose(parts)), np.full(len(_ATOL), -np.inf), noise
     whole, panels = p.kind != DENSITY, cover(summand, p, q)
     # A log chance is a difference of log factorials, whose rounding grows with the count.
     noise = 2e-14 * panels.reach if whole else 0.0

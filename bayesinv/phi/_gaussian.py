@@ -19,6 +19,7 @@ def score(claim: Regression, posterior: Regression, m: int, d: Distance, tilde: 
     found, other = pair.divergence(d.name), perturbed.divergence(d.name)
     if abs(found - other) > ACCURACY * (found + 1e-5):
         raise ValueError(ILL_CONDITIONED)
+    # `Score` scales a relative error by the loss, or by its root if it is small.
     error = pair.error + abs(found - other) / max(found, np.sqrt(found), 1e-8)
     if d.name == "hellinger":
         return from_overlap(-found, error * max(found, 1), linear=False)

@@ -94,6 +94,7 @@ def zipf_hellinger(a, b):
         (stats.pareto(0.5), stats.pareto(1), "kl", 1 - LN(2)),
         (stats.gamma(0.1), stats.gamma(3), "kl", gamma_kl(0.1, 3)),
         (stats.poisson(1e6), stats.poisson(1.001e6), "kl", 1000 - 1e6 * np.log1p(0.001)),
+        (stats.poisson(np.float32(1e4)), stats.poisson(mu=2e4), "kl", 1e4 * (1 - LN(2))),
         (stats.laplace(), stats.laplace(0, 2), "chi2", 1 / 3),
         (stats.norm(), stats.hypsecant(), "kl", normal_to_hyperbolic_secant()),
         (stats.beta(0.5, 0.5), stats.uniform(), "reverse_kl", LN(np.pi) - 1),

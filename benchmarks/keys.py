@@ -29,13 +29,20 @@ STOPWATCH = """handle => {
 
 
 def _time(page: Any, handle: Any) -> float:
-    """The median of three presses, away from the start and back."""
-    now, last = (float(handle.get_attribute(f"aria-value{x}")) for x in ("now", "max"))
-    away, back = ["ArrowRight", "ArrowLeft"][:: 1 if now < last else -1]
+    """The median of three presses towards the farther end, which turn back only on reaching it."""
+
+    def room() -> dict[str, float]:
+        low, now, high = (
+            float(handle.get_attribute(f"aria-value{x}")) for x in ("min", "now", "max")
+        )
+        return {"ArrowLeft": now - low, "ArrowRight": high - now}
+
     handle.focus()
     page.wait_for_timeout(300)  # the scroll to the slider is no part of the key press
-    laps = []
-    for key in (away, back, away):
+    key, laps = None, []
+    for _ in range(3):
+        ways = room()
+        key = key if ways.get(key) else max(ways, key=ways.get)
         page.wait_for_timeout(100)
         handle.evaluate(STOPWATCH)
         page.keyboard.press(key)

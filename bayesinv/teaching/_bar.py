@@ -16,10 +16,11 @@ def _readout(control: Track, slider: Any) -> Any:
     sample = stops if isinstance(control, Steps) else [stops[i] for i in (0, 1, -2, -1)]
     room = max(len(control.shown(x)) for x in (*sample, control.value)) + 1
     layout = {"width": f"calc({max(room, 5)}ch + 20px)"}
-    field = ipywidgets.Text(control.shown(control.value), continuous_update=False, layout=layout)
+    field = ipywidgets.Text(continuous_update=False, layout=layout)
 
     def show(_: object) -> None:
-        field.value = control.shown(control.nearest(slider.value))
+        with field.hold_sync():  # the page can watch the placeholder, but not the value
+            field.value = field.placeholder = control.shown(control.nearest(slider.value))
 
     def typed(change: Any) -> None:
         if change.new != control.shown(control.nearest(slider.value)):
@@ -27,6 +28,7 @@ def _readout(control: Track, slider: Any) -> Any:
                 slider.value = control.nearest(number)
             show(None)
 
+    show(None)
     slider.observe(show, "value")
     field.observe(typed, "value")
     return field.add_class("bayesinv-readout")
@@ -40,12 +42,13 @@ class Bar:
         self._widgets = {name: control.widget() for name, control in controls.items()}
         children = []
         for control, widget in zip(controls.values(), self._widgets.values(), strict=True):
+            # The picture goes before the readout, whose repainting would hold it up in the page.
+            widget.observe(lambda _: None if self._paused else changed(), "value")
             if isinstance(control, Track):
                 pair = ipywidgets.HBox([widget, _readout(control, widget)])
                 children.append(pair.add_class("bayesinv-slider"))
             else:
                 children.append(widget)
-            widget.observe(lambda _: None if self._paused else changed(), "value")
         reset = ipywidgets.Button(description="Reset", layout={"width": "auto"})
         reset.on_click(lambda _: self.move({name: c.value for name, c in controls.items()}))
         self.widget = ipywidgets.HBox([*children, reset]).add_class("bayesinv-controls")

@@ -14,11 +14,11 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.artist import Artist
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
+from numpy.typing import NDArray
 
 from bayesinv.teaching._panel import Panel
+from bayesinv.teaching._renderer import AggCanvas
 from bayesinv.teaching._snapshot import Snapshot
 from bayesinv.teaching._style import DPI, STYLE, WIDTH
 
@@ -98,8 +98,13 @@ class Canvas:
         self.figure: Any = None
         self.reusable = True
 
-    def paint(self, values: Mapping[str, Any]) -> tuple[Image.Image, Any]:
-        """The picture for these values, and whatever the drawing function returned."""
+    @property
+    def pixels(self) -> NDArray[np.uint8]:
+        """The latest picture's red, green, blue and alpha, which the next one overwrites."""
+        return np.asarray(self.figure.canvas.buffer_rgba())
+
+    def paint(self, values: Mapping[str, Any]) -> Any:
+        """Paint the picture for these values, and return what the drawing function returned."""
         with matplotlib.rc_context(STYLE), _without_pyplot():
             if self._panels and self.reusable:
                 for panel in self._panels:
@@ -116,12 +121,13 @@ class Canvas:
             if touched or not self._compose():
                 self.reusable = False
                 self.figure.canvas.draw()
-        size, pixels = self.figure.canvas.get_width_height(), self.figure.canvas.buffer_rgba()
-        return Image.frombuffer("RGBA", size, pixels, "raw", "RGBA", 0, 1).convert("RGB"), result
+            if self.reusable and values:
+                self._watch()  # now, so that the first move need not wait for it
+        return result
 
     def _start(self) -> None:
         self.figure = Figure((self.width, self.height), dpi=DPI, layout="constrained")
-        FigureCanvasAgg(self.figure)
+        AggCanvas(self.figure)
         axes = self.figure.subplots(1, len(self.widths), width_ratios=self.widths, squeeze=False)[0]
         self._panels, panels = [], [Panel(ax) for ax in axes]
         if self.backdrop:

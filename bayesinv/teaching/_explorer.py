@@ -54,14 +54,19 @@ class Explorer:
 
     def frame(self, **values: Any) -> Frame:
         """The picture and its numbers, with each control not named at its first value."""
+        numbers = self._paint(values)
+        return Frame(Image.fromarray(self._canvas.pixels).convert("RGB"), numbers)
+
+    def _paint(self, values: Mapping[str, Any]) -> dict[str, str]:
+        """Paint a frame on the canvas, and return its caption."""
         first = {name: control.value for name, control in self.controls.items()}
         with warnings.catch_warnings():
             # A student's labels may be in a script that the font lacks.
             warnings.filterwarnings("ignore", r"Glyph \d+|Matplotlib currently does not support")
-            image, numbers = self._canvas.paint(first | values)
+            numbers = self._canvas.paint({**first, **values})
         if not isinstance(numbers, Mapping | None):
             raise ValueError('an explorer returns its caption as a dict, such as {"mean": 0.5}')
-        return Frame(image, {str(name): readable(x) for name, x in (numbers or {}).items()})
+        return {str(name): readable(x) for name, x in (numbers or {}).items()}
 
     @property
     def figure(self) -> Any:
@@ -106,7 +111,7 @@ class Explorer:
 
     def _assemble(self, hides: str) -> Any:
         self._bar = Bar(self.controls, self._update)
-        self._view = ipywidgets.HTML(self._html(self.first)).add_class("bayesinv-view")
+        self._view = ipywidgets.HTML(self._html(self.first.numbers)).add_class("bayesinv-view")
         self._alert = ipywidgets.HTML().add_class("bayesinv-alert")
         return _live.box([self._bar.widget, self._alert, self._view], hides)
 
@@ -116,13 +121,14 @@ class Explorer:
         self._bar = None
         self._canvas.forget()
 
-    def _html(self, frame: Frame) -> str:
+    def _html(self, numbers: dict[str, str]) -> str:
+        """The picture that is on the canvas, and its caption."""
         # The setting makes each answer new, so the page can tell a like frame from no frame.
         return (
             f'<img data-setting="{_code(repr(self.values))}" alt="{escape(self.alt)}" '
             f'width="{round(100 * WIDTH)}" '
             f'height="{round(100 * self._canvas.height)}" decoding="sync" '
-            f'src="data:image/png;base64,{_png.quick(frame.image)}">{caption(frame.numbers)}'
+            f'src="data:image/png;base64,{_png.quick(self._canvas.pixels)}">{caption(numbers)}'
         )
 
     def _redraw(self) -> None:
@@ -134,7 +140,7 @@ class Explorer:
     def _update(self) -> None:
         problems, overwritten = [], HISTORY.overwritten(self._names_used)
         try:
-            self._view.value = self._html(self.frame(**self.values))
+            self._view.value = self._html(self._paint(self.values))
         except Exception as error:  # Jupyter would hide it in a log and leave the old picture up
             problems.append(f"This picture is out of date. {type(error).__name__}: {error}")
         if problems or not self._overwritten_at_first.issuperset(overwritten):

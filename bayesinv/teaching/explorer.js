@@ -24,7 +24,7 @@ const name = () => {
     if (!slider.querySelector('.bayesinv-step')) addSteps(slider, label.textContent);
   }
 };
-new MutationObserver(name).observe(box, { childList: true, subtree: true });
+new MutationObserver(name).observe(box, { childList: true, subtree: true, attributeFilter: ['placeholder'] });
 name();
 box.addEventListener('dblclick', ({ target }) => target.matches('.bayesinv-readout input') && target.select());
 

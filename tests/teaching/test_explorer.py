@@ -4,11 +4,13 @@ import base64
 import gc
 import io
 import re
+import zlib
 
 import ipywidgets
 import matplotlib
 import numpy as np
 import pytest
+from matplotlib import patheffects
 from matplotlib import pyplot as plt
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -110,6 +112,43 @@ def test_every_frame_is_what_matplotlib_would_draw(habit, start):
     assert screen.html(picture) == first
 
 
+def test_a_label_that_comes_again_shows_whatever_has_changed_in_it():
+    changes = [
+        {},
+        {"s": "Åy 0.26"},
+        {"s": " "},
+        {"s": "$x^2$"},
+        {"s": "two\nlines"},
+        {"x": 0.9804},
+        {"y": 2.004},
+        {"x": 9},
+        {"y": -9},
+        {"color": "red"},
+        {"color": (0, 0, 0, 0.5)},
+        {"alpha": 0.3},
+        {"size": 40},
+        {"weight": "bold"},
+        {"family": "DejaVu Serif"},
+        {"antialiased": False},
+        {"rotation": 30},
+        {"clip_on": True},
+        {"backgroundcolor": "yellow"},
+        {"path_effects": [patheffects.withStroke(linewidth=3, foreground="red")]},
+    ]
+
+    def draw(ax, change=Choice("change", changes)):
+        ax.text(**{"x": 0.98, "y": 2, "s": "Åy 0.25", "in_layout": False} | change)
+
+    picture = explore("A label.", backdrop=backdrop)(draw)
+    for change in changes:
+        picture.frame(change=change)
+    for change in changes:
+        pixels = np.asarray(picture.frame(change=change).image)
+        plain = by_plain_matplotlib(draw, change, picture.figure)
+        assert abs(pixels - plain).max() <= 4, change
+    assert picture.quick
+
+
 @pytest.mark.parametrize("already_open", [0, 1])
 def test_pyplot_is_refused_with_the_remedy(already_open):
     mine = [plt.figure() for _ in range(already_open)]
@@ -168,10 +207,18 @@ def test_any_front_end_shows_the_picture_once(monkeypatch):
 
 
 def test_the_live_picture_is_the_frame_pixel_for_pixel():
-    picture = explore("A line.", backdrop=backdrop)(lambda ax, x=Slider("x", 0, 1, 0): None)
-    sent = base64.b64decode(re.search(r"base64,([^\"]+)", screen.html(picture))[1])
-    Image.open(io.BytesIO(sent)).verify()
-    assert Image.open(io.BytesIO(sent)).tobytes() == picture.first.image.tobytes()
+    def draw(ax, y=Slider("y", 0, 5, 0)):
+        ax.plot(0.5, y, "o")
+
+    tall, short = (explore(f"{h} inches.", backdrop=backdrop, height=h)(draw) for h in (3.8, 2))
+    for picture, y in [(tall, 1), (tall, 2), (tall, 1), (short, 1), (short, 4), (tall, 2)]:
+        picture.move(y=y)
+        sent = base64.b64decode(re.search(r"base64,([^\"]+)", screen.html(picture))[1])
+        Image.open(io.BytesIO(sent)).verify()
+        frame = picture.frame(y=y).image
+        assert Image.open(io.BytesIO(sent)).tobytes() == frame.tobytes()
+        rows = zlib.decompress(sent[sent.index(b"IDAT") + 4 : -16])  # which tests its checksum
+        assert len(rows) == frame.height * (1 + 3 * frame.width)
 
 
 def test_an_error_shows_in_the_widget_and_then_clears():

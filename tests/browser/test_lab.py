@@ -29,6 +29,25 @@ def test_it_opens_on_the_start_page_and_asks_for_its_token(lab, page):
         direct.open(lab.split("/lab")[0] + "/api/contents")
 
 
+def test_a_slider_leaves_the_kernel_indicator_still_and_a_cell_does_not(lab, page):
+    driver.open_in_lab(page, lab, CHAPTERS[0].name)
+    driver.run_all(page)
+    page.locator(".jp-Notebook-ExecutionIndicator").evaluate(
+        """indicator => new MutationObserver(() => { window.stirred = true; })
+             .observe(indicator, {attributeFilter: ['data-status']})"""
+    )
+    slider = page.locator(".bayesinv-slider").first
+    handle, field = slider.locator(".noUi-handle"), slider.locator("input")
+    after = str(int(field.input_value()) + 1)
+    handle.press("ArrowRight")
+    expect(field).to_have_value(after)
+    expect(handle).to_have_attribute("aria-valuetext", after)
+    assert not page.evaluate("window.stirred")
+    driver.run_all(page)
+    assert page.evaluate("window.stirred")
+    driver.stop_kernels(page)
+
+
 # Between them these have every kind of control. Every chapter runs in a browser in test_slides.py,
 # and every control is moved in tests/chapters/test_course_live.py.
 @pytest.mark.parametrize("number", [1, 6, 13])

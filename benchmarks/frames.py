@@ -43,9 +43,10 @@ def _moves(widget: Any, values: Iterable[Any]) -> list[float]:
     return [_timed(partial(setattr, widget, "value", x)) for x in values if x != widget.value]
 
 
-def _at_corner(explorer: Explorer, corner: dict[str, Any]) -> float:
-    """The quickest of three draws of the corner."""
-    return min(_timed(partial(explorer.move, **corner)) for _ in range(3))
+def _slowest_corner(explorer: Explorer) -> float:
+    """Each corner counts by its quickest time in three tours of them all."""
+    tours = [[_timed(partial(explorer.move, **x)) for x in corners(explorer)] for _ in range(3)]
+    return max(map(min, zip(*tours, strict=True)))
 
 
 def measure(names: dict[str, Any], result: str) -> None:
@@ -63,10 +64,9 @@ def measure(names: dict[str, Any], result: str) -> None:
 
     for name, explorer in live.items():
         values = spread(explorer.controls[explorer.main].stops, 5)
-        ours = statistics.median(_our_moves(explorer, values * 2))
+        ours = statistics.median(_our_moves(explorer, values))
         plain = statistics.median(_moves(baseline.interact(explorer), values))
-        worst = max(_at_corner(explorer, corner) for corner in corners(explorer))
-        found["explorers"][name] = [ours, plain, worst]
+        found["explorers"][name] = [ours, plain, _slowest_corner(explorer)]
     found["empty"] = min(_moves(baseline.empty(), range(1, 4)))
     Path(result).write_text(json.dumps(found))
 

@@ -210,10 +210,14 @@ def test_the_live_picture_is_the_frame_pixel_for_pixel():
     def draw(ax, y=Slider("y", 0, 5, 0)):
         ax.plot(0.5, y, "o")
 
+    def png(picture):
+        return base64.b64decode(re.search(r"base64,([^\"]+)", screen.html(picture))[1])
+
     tall, short = (explore(f"{h} inches.", backdrop=backdrop, height=h)(draw) for h in (3.8, 2))
+    assert Image.open(io.BytesIO(png(tall))).tobytes() == tall.first.image.tobytes()
     for picture, y in [(tall, 1), (tall, 2), (tall, 1), (short, 1), (short, 4), (tall, 2)]:
         picture.move(y=y)
-        sent = base64.b64decode(re.search(r"base64,([^\"]+)", screen.html(picture))[1])
+        sent = png(picture)
         Image.open(io.BytesIO(sent)).verify()
         frame = picture.frame(y=y).image
         assert Image.open(io.BytesIO(sent)).tobytes() == frame.tobytes()
